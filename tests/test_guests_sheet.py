@@ -160,3 +160,12 @@ def test_one_more_way_to_end_is_told_with_the_ending(sheet):
     assert found["The end"][-1] == "[House rule: Mine] A height of 7 ends it too." and "of 7" not in str(
         found["A turn"]
     )
+
+
+def test_an_ending_with_no_sentence_is_put_into_words(sheet):
+    found = sheet('before turn: say "Go!"\n    "Shout."\nafter turn when turns is 99: end game')
+    assert "99" in found["The end"][-1] and "But see" not in str(found["A turn"])
+
+
+def test_the_turns_text_points_to_a_change_to_skipping(sheet):
+    assert "But see" in sheet('instead of skip: say "Go!"\n    "Shout."')["A turn"][0]

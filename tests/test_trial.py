@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import HOUSE_RULES, completed
+from support import HOUSE_RULES, completed, failures
 
 import ruledsl
 from ruledsl.trying import playing, try_out
@@ -161,3 +161,29 @@ def test_a_new_card_with_a_value_needs_a_kind(kind, codes):
     table = f'cards in deck:\n    | name | value {kind and "| kind"} |\n    | "Taxman" | $0 {kind and "| bill"} |\n'
     found = tried("gimme-the-money", table + 'instead of play_joker when card is "Taxman": do nothing' * (not kind))
     assert [each.code for each in found.warnings] == codes and all("`bill`" in each.hint for each in found.warnings)
+
+
+def test_it_says_what_a_new_card_scores():
+    cards = 'cards in deck:\n    | name | kind | value |\n    | "Lottery" | luck | $5k |\n    | "Pay" | income | $4k |'
+    assert tried("get-rich", cards).summary[-1].endswith('hand, a new card scores: "Lottery" -$5k and "Pay" $4k.')
+
+
+def test_a_rule_that_shows_a_hand_is_not_said_to_change_nothing():
+    change = """each player has laid = no
+after lay: set player.laid to yes
+after turn when not player.laid: show player.hand"""
+    assert places(tried("get-rich", change)) == []
+
+
+def test_a_boom_that_a_house_rule_has_taken_away_is_not_played():
+    change = """instead of challenge: move player.hand to spent_pile
+before challenge: add 1 to played
+table has played = 0
+example "Two Booms":
+    given seat(1).hand holds "Boom"
+    given deck has "Boom" on top
+    set played to 0
+    play 1 turn:
+        seat(1) chooses 1
+    expect played is 1"""
+    assert failures(ruledsl.load_text(f'house rule "Mine" for "get-rich"\n{change}', examples=True)) == []

@@ -37,6 +37,7 @@ def warn(world: World, examples: Iterable[model.Example]) -> None:
     _chosen_in_vain(world)
     _first_of_those_tied(world)
     _at_unexpected_times(world)
+    _past_the_last_card(world)
     _ending_without_its_steps(world)
     _near_misses(world)
     _copies_by_another_name(world)
@@ -143,6 +144,24 @@ def _at_unexpected_times(world: World) -> None:
             message = "`turns_taken` counts skipped turns too, but this is not looked at on a skip."
             hint = f"Write the same again under `{hook.placing} skip`, or count only real turns with `turns`."
             world.warn(hook.name.span, message, hint, code=Code.LEFT_OUT)
+
+
+def _past_the_last_card(world: World) -> None:
+    """Few games run a deck right down, so the trial can miss this."""
+    book, ending = world.book, world.book.last(tree.Ending)
+    parts = _parts(ending.condition, "or") if ending else []
+    emptied = {p.left.span.text for p in parts if isinstance(p, tree.Binary) and p.span.text.endswith(" is empty")}
+    in_turns = _reached(book, [Stage.TURN], live_only=True)
+    for hook in book.all(tree.Hook) if emptied else ():
+        if hook.placing == "after" and hook.name.text in in_turns and book.kind_of(hook.span.source) == "house rule":
+            nodes = list(tree.walk(hook.body))
+            guards = [node.condition for node in nodes if isinstance(node, tree.Arm | tree.While)]
+            unasked = emptied - _mentions([hook.condition, guards])
+            for top in (node.cards for node in nodes if isinstance(node, tree.Move)):
+                if isinstance(top, tree.Field) and top.name.text == "top" and (pile := top.owner.span.text) in unasked:
+                    message = f"The game goes on until `{pile}` is empty, and then this has no card to move."
+                    hint = f"Put it under `if any({pile}):`, or add `any({pile})` to the `when`."
+                    world.warn(top.span, message, hint, code=Code.MAY_BE_NONE)
 
 
 def _first_of_those_tied(world: World) -> None:

@@ -98,21 +98,30 @@ class GuestsSheet:
     def _rule(self, name: str) -> list[Point]:
         self._told.add(name)
         steps, live, points = self.steps, self._live(name), list[Point]()
-        titles = dict.fromkeys(steps.voice.house_rule(each.span) for each in live if self._may_contradict(each))
+        # The turn's text also says who skips one.
+        changes = [*live, *self._live(Stage.SKIP), *self._live(Stage.CAN_TAKE_TURN)] if name == Stage.TURN else live
+        titles = dict.fromkeys(steps.voice.house_rule(each.span) for each in changes if self._may_contradict(each))
         changed_by = joined(f'"{title}"' for title in titles if title)
         first = [version for version in live if _only_adds(version, "before")]
         for version in (*first, *(version for version in reversed(live) if version not in first)):
-            if self._lacks_words(version, live):
+            if _only_adds(version, "before", "after") and _only_ends_the_game(version):
+                self._other_endings += self._ending(version, live)
+            elif self._lacks_words(version, live):
                 points += self._derived(version, live)
-            elif _only_adds(version, "before", "after") and _only_ends_the_game(version):
-                self._other_endings += self._version(version, "", is_alone=False)
             else:
                 points += self._version(version, "" if version.hook else changed_by, is_alone=version is live[-1])
         return points
 
+    def _ending(self, version: Version, live: list[Version]) -> list[Point]:
+        """The other sentences of a house rule will hardly have told of it."""
+        file = (book := self.steps.game.edition.book).files[book.layer(version.span.source)]
+        if self._is_described(version) or (file.title and file.title.description):
+            return list(self._version(version, "", is_alone=False))
+        return self._derived(version, live)
+
     def _may_contradict(self, version: Version) -> bool:
-        is_plain_addition = _only_adds(version, "before", "after") and self._is_described(version)
-        return version.hook is not None and not is_plain_addition
+        stands_apart = self._is_described(version) or _only_ends_the_game(version)
+        return version.hook is not None and not (_only_adds(version, "before", "after") and stands_apart)
 
     def _derived(self, version: Version, live: list[Version]) -> list[Point]:
         points = self.steps.versions([version])

@@ -1,14 +1,14 @@
 """The short trial that `check` gives a game, beside the unchanged game if it has house rules.
 
 `playing` plays seeded games within a budget of steps, so that the answer repeats. `troubles` turns what went wrong into
-warnings at the author's lines, and `effects` says what the house rules did.
+warnings at the author's lines, `effects` says what the house rules did, and `valuing` what their cards score.
 """
 
 from attrs import frozen
 
 from ruledsl.api.game import Game, load_sources
 from ruledsl.diagnostics import Diagnostic, RuledslError
-from ruledsl.trying import effects, playing, troubles
+from ruledsl.trying import effects, playing, troubles, valuing
 
 
 @frozen
@@ -23,6 +23,7 @@ def try_out(game: Game) -> Findings:
     run = playing.play(game, before)
     warnings = tuple(troubles.found(run, before))
     summary = tuple(effects.described(run, before)) if game.house_rules else ()
+    summary += tuple(valuing.described(run.program, before.program)) if before else ()
     if any(played.fault for played in run.games):
         summary = ("It loads, but mend its faults before you play: a fault stops the game.", *summary)
     return Findings(warnings, summary)
