@@ -83,7 +83,7 @@ def test_a_replaced_rule_loses_its_text_and_those_of_what_it_led_to(sheet):
 
 def test_a_replacement_with_no_text_is_put_into_words(sheet):
     found = sheet('    "Slower."\ninstead of steps: 1\ninstead of end when turns is 9\ninstead of score, lowest wins')
-    assert found["House rules"] == ["Mine. Slower."]
+    assert found["House rules"][0] == "Mine. Slower."
     assert found["A turn"][-1] == "[House rule: Mine] It is 1."
     assert found["The end"][0].endswith("if the number of turns taken is 9.")
     assert found["Scoring"][-1].startswith("[House rule: Mine] The lowest score wins")
@@ -169,3 +169,10 @@ def test_an_ending_with_no_sentence_is_put_into_words(sheet):
 
 def test_the_turns_text_points_to_a_change_to_skipping(sheet):
     assert "But see" in sheet('instead of skip: say "Go!"\n    "Shout."')["A turn"][0]
+
+
+def test_keeping_a_count_of_ones_own_contradicts_nothing(sheet):
+    found = sheet(
+        'each player has rested = no\nafter turn: set player.rested to no\nbefore turn: say "Go!"\n    "Shout."'
+    )
+    assert "But see" not in str(found["A turn"]) and found["House rules"][-1].endswith("follow the house rule.")

@@ -187,3 +187,8 @@ example "Two Booms":
         seat(1) chooses 1
     expect played is 1"""
     assert failures(ruledsl.load_text(f'house rule "Mine" for "get-rich"\n{change}', examples=True)) == []
+
+
+def test_a_change_to_what_may_be_chosen_is_not_said_never_to_apply():
+    findings = tried("get-rich", "instead of covers when owed is debt: as usual and total(cards, paying) <= $20k")
+    assert places(findings) == [] and "applied in 0" not in str(findings.summary)

@@ -22,6 +22,7 @@ _SECOND_ON_A_LINE = (Stage.CAN_TAKE_TURN, Stage.SKIP, Stage.END, Stage.CAN_WIN)
 _OF_CARDS = (tree.Cards, tree.Sheet, tree.RemoveCards, tree.ChangeCards)
 _OF_THE_TABLE = (tree.Players, tree.Counter, tree.Pile, tree.Replacement, tree.Words, tree.Die, tree.Shows, tree.Option)
 _CARDS = "The cards"
+_PRECEDENCE = "Wherever a house rule and the rest of this sheet differ, follow the house rule."
 _OFF = ("no", "off")
 
 
@@ -52,7 +53,8 @@ class GuestsSheet:
         cards_first = sorted(rest, key=lambda section: section.heading != _CARDS)
         points = [point for section in cards_first for point in section.points]
         yield opening
-        yield Section("House rules", [_introduced(title, points) for title in self.steps.game.edition.book.house_rules])
+        house_rules = [_introduced(title, points) for title in self.steps.game.edition.book.house_rules]
+        yield Section("House rules", house_rules and [*house_rules, Point(_PRECEDENCE)])
         yield from rest
 
     def _of_the_game(self) -> Iterator[Section]:
@@ -120,8 +122,16 @@ class GuestsSheet:
         return self._derived(version, live)
 
     def _may_contradict(self, version: Version) -> bool:
-        stands_apart = self._is_described(version) or _only_ends_the_game(version)
+        stands_apart = self._is_described(version) or _only_ends_the_game(version) or self._only_keeps_count(version)
         return version.hook is not None and not (_only_adds(version, "before", "after") and stands_apart)
+
+    def _only_keeps_count(self, version: Version) -> bool:
+        """In counters of the house rule's own, which no text of the game's is about."""
+        counters = self.steps.game.edition.book.all(tree.Counter)
+        own = {node.name.text for node in counters if node.span.source is version.span.source}
+        steps = [node for node in tree.walk(version.written) if isinstance(node, tree.Statement)]
+        setting = (each for each in steps if isinstance(each, tree.Action) and each.verb in (Action.SET, Action.ADD))
+        return sum(any(isinstance(n, tree.Name) and n.text in own for n in tree.walk(s)) for s in setting) == len(steps)
 
     def _derived(self, version: Version, live: list[Version]) -> list[Point]:
         points = self.steps.versions([version])

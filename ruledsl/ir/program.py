@@ -260,6 +260,8 @@ class Program:
     # Where each house rule's title is, and each of its changes names a rule.
     house_rules: dict[Span, str] = field(factory=dict)
     changes: tuple[Span, ...] = ()
+    # The definitions that judge which answers are allowed. Those uses are not tallied.
+    judges: set[str] = field(factory=set)
     # If asked for: for each rule that is given a card, a row of slots that say which cards it has been given.
     cards_given: dict[Tallied, int] | None = None
     # Where each call is written, by the label that it returns to.

@@ -22,6 +22,8 @@ def routine(context: Context, node: model.Routine, purpose: Purpose) -> None:
     before = context.emitted
     if node.is_tallied:
         context.tally(node.span)
+    if purpose is Purpose.TEST:
+        context.program.judges.add(node.name)
     _note_cards_given(context, node)
     with _leading_to(context, context.finishes, context.new_label()) as end:
         block(context, node.body)

@@ -20,7 +20,7 @@ def described(run: Run, before: Run | None) -> Iterator[str]:
     book, games = run.game.edition.book, counted(len(run.games), "trial game")
     for title in book.house_rules:
         hooks = (hook for hook in book.all(tree.Hook) if hook.span.source is title.span.source)
-        own = {hook.name.span for hook in hooks if _may_not_apply(hook)}
+        own = {hook.name.span for hook in hooks if _may_not_apply(hook) and hook.name.text not in run.program.judges}
         if own and (applied := sum(not own.isdisjoint(each.applied) for each in run.games)) < len(run.games):
             yield f'"{title.title.text}" applied in {applied:,} of {games}.'
         elif own:

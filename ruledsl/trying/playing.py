@@ -68,7 +68,7 @@ class Run:
     @property
     def idle_changes(self) -> list[Span]:
         applied = set[Span]().union(*(each.applied for each in self.games))
-        return [span for span in self.program.changes if span not in applied]
+        return [span for span in self.program.changes if span not in applied and span.text not in self.program.judges]
 
 
 def play(game: Game, unchanged: Run | None = None) -> Run:
