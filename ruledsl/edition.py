@@ -12,7 +12,7 @@ from ruledsl.check.checker import deep_recursion
 from ruledsl.compose.rulebook import Rulebook
 from ruledsl.engine.interpreter import Interpreter
 from ruledsl.engines import Engines
-from ruledsl.ir.program import Program
+from ruledsl.ir.program import Program, Study
 from ruledsl.lower.life_cycle import lower
 
 
@@ -22,15 +22,16 @@ class Edition:
     rules: model.Rules = field(repr=False)
     settings: dict[str, int]
     players: int
+    studies: frozenset[Study] = frozenset()
 
     def __reduce__(self) -> tuple[type[Edition], tuple[object, ...]]:
         """Machine code cannot be pickled, but whatever was compiled can be compiled again."""
-        return Edition, (self.book, self.rules, self.settings, self.players)
+        return Edition, (self.book, self.rules, self.settings, self.players, self.studies)
 
     @cached_property
     def program(self) -> Program:
         with deep_recursion():
-            return lower(self.rules, LOWERINGS, self.settings, self.players)
+            return lower(self.rules, LOWERINGS, self.settings, self.players, studies=self.studies)
 
     @cached_property
     def watched(self) -> Interpreter:

@@ -21,6 +21,7 @@ from ruledsl.engine import bulk, policies
 from ruledsl.engine.memory import Failure
 from ruledsl.engine.policies import Policy
 from ruledsl.english import printable, quoted, suggestion
+from ruledsl.ir.program import Study
 from ruledsl.syntax.decoding import read_source
 from ruledsl.telling import faults
 from ruledsl.views import Result
@@ -116,6 +117,11 @@ class Game:
         settings = self.edition.settings | read_settings(self.edition.rules, options or {})
         seats = self.players if players is None else players
         return Game(evolve(self.edition, settings=settings, players=seats)).compiled()
+
+    def studied(self, *studies: Study) -> Game:
+        """For ruledsl's own tools, and no part of the API: the same game, keeping track of these too."""
+        wanted = self.edition.studies | {s for s in studies if s is not Study.MEASURES or self.edition.rules.measures}
+        return self if wanted == self.edition.studies else Game(evolve(self.edition, studies=wanted))
 
     def start(self, seed: int | None = None, *, names: Sequence[str] = (), stepwise: bool = False) -> State:
         """A new game, played up to its first decision; or, if `stepwise`, only up to its first pause."""

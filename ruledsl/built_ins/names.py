@@ -57,10 +57,10 @@ NAMES = {
         lambda _: Phrase("the number of turns taken"),
     ),
     Name.FINISHED: Entry(
-        NameSignature(types.YES_NO, only_in_examples=True), _in(Slot.FINISHED), lambda _: Phrase('"finished"')
+        NameSignature(types.YES_NO, only_after_the_end=True), _in(Slot.FINISHED), lambda _: Phrase('"finished"')
     ),
     Name.WINNERS: Entry(
-        NameSignature(_PLAYERS, only_in_examples=True),
+        NameSignature(_PLAYERS, only_after_the_end=True),
         lambda context, _: context.program.winners,
         lambda _: named("winners"),
     ),

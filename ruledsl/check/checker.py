@@ -14,6 +14,7 @@ from ruledsl.check import (
     displays,
     examples,
     holdings,
+    measures,
     model,
     passages,
     secrets,
@@ -102,6 +103,7 @@ def _check_once(world: World, with_examples: Sequence[tree.File]) -> model.Rules
     tie_breaks = tuple([_tie_break(world, node) for node in book.all(tree.TieBreak)])
     contenders = _contenders(world, line.among) if (line := book.last(tree.Score)) and line.among else None
     shown_values = displays.displays(world)
+    measured = measures.measures(world)
     passages.check(world)
     _check_nobody_is_player(world, life_cycle, last_round)
     score = life_cycle[Stage.SCORE].result if Stage.SCORE in life_cycle else types.NUMBER
@@ -140,6 +142,7 @@ def _check_once(world: World, with_examples: Sequence[tree.File]) -> model.Rules
         house_rules={title.title.span: title.title.text for title in book.house_rules},
         changes=tuple(h.name.span for h in book.all(tree.Hook) if book.kind_of(h.span.source) == "house rule"),
         displays=shown_values,
+        measures=measured,
         strategies=strategies.described(world),
         examples=checked_examples,
         warnings=world.report.warnings,

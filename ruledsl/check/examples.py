@@ -18,7 +18,7 @@ _COMPARISONS = ("is", "is not", "is in", "is not in", "<", "<=", ">", ">=")
 
 def example(world: World, node: tree.Example) -> model.Example:
     script = model.Routine("example", node.title.span, acts=True, is_example=True)
-    scope = Scope(world, script, key=node, in_example=True, acting=1)
+    scope = Scope(world, script, key=node, in_example=True, after_the_end=True, acting=1)
     script.body = tuple(checked for step in node.steps for checked in _step(scope, step))
     counts = [s.subject for s in node.steps if isinstance(s, tree.Step) and isinstance(s.subject, tree.Number)]
     plays = [step for step in node.steps if isinstance(step, tree.Play)]

@@ -441,6 +441,8 @@ class Rules:
     house_rules: dict[Span, str]
     changes: tuple[Span, ...]
     displays: tuple[Display, ...]
+    # Each is named by its label.
+    measures: tuple[Routine, ...]
     strategies: dict[str, str]
     examples: tuple[Example, ...]
     warnings: tuple[Diagnostic, ...]

@@ -114,7 +114,7 @@ def _is_being_worked_out(world: World, definition: Version) -> bool:
 
 def _built_in_names(scope: Scope) -> dict[str, Name]:
     names = scope.world.built_ins.names
-    usable = (name for name in names if scope.in_example or not names[name].only_in_examples)
+    usable = (name for name in names if scope.after_the_end or not names[name].only_after_the_end)
     return {name.value: name for name in usable if name is not Name.TEAMS or scope.world.has_teams}
 
 

@@ -137,6 +137,8 @@ class Scope(Surroundings):
     in_section: bool = False
     in_turn: bool = False
     in_example: bool = False
+    # Whether the game may be over, so that it has winners.
+    after_the_end: bool = False
     # What this place is, if it may compute but not act.
     only_computes: str = ""
 

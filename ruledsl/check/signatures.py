@@ -29,7 +29,7 @@ class FunctionSignature(Generic[_Scope]):
 @frozen
 class NameSignature:
     type: Type
-    only_in_examples: bool = False
+    only_after_the_end: bool = False
 
 
 @frozen

@@ -91,7 +91,7 @@ def _worked_out(node: tree.Declaration) -> object:
             return node.condition
         case tree.Score():
             return node.among, node.condition
-        case tree.TieBreak():
+        case tree.TieBreak() | tree.Measure():
             return node.value
         case tree.Rounds():
             return node.until

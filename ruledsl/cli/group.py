@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from ruledsl.cli import authoring, editing, playing, serving, studying
+from ruledsl.cli import authoring, editing, playing, serving, solving, studying
 from ruledsl.cli.shared import FAULT, INTERRUPTED, WRONG_USAGE, complain
 from ruledsl.diagnostics import RulesError, UsageError
 
@@ -22,8 +22,9 @@ def ruledsl() -> None:
     """
 
 
-for _command in (*playing.COMMANDS, *serving.COMMANDS, *authoring.COMMANDS, *editing.COMMANDS, *studying.COMMANDS):
-    ruledsl.add_command(_command)
+for _module in (playing, serving, authoring, editing, studying, solving):
+    for _command in _module.COMMANDS:
+        ruledsl.add_command(_command)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

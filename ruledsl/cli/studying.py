@@ -1,79 +1,44 @@
-"""The commands for studying a game: `simulate`, `compare` and `odds`."""
+"""The commands for studying a game: `simulate` and `compare`."""
 
 from __future__ import annotations
 
-import json
-import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from attrs import evolve, frozen
+from attrs import evolve
 
-from ruledsl.api.game import fresh_seed
-from ruledsl.cli.playing import bot_option, bot_options
-from ruledsl.cli.shared import FAULT, INTERRUPTED, complain, game_options, load_game, players_option
+from ruledsl.cli.lab_flags import USUAL_GAMES, USUAL_GAMES_WITH_SEARCH, Flags, json_option, report_option
+from ruledsl.cli.playing import bot_options
+from ruledsl.cli.shared import FAULT, INTERRUPTED, complain, game_options, players_option
 from ruledsl.diagnostics import UsageError, render
 from ruledsl.english import counted
 
 if TYPE_CHECKING:
     from ruledsl.lab.comparison import Comparison, Entry
-    from ruledsl.lab.odds import Odds
     from ruledsl.lab.running import Outcome, Plan
     from ruledsl.lab.simulation import Simulation
     from ruledsl.lab.trial import Trial
 
-_USUAL_GAMES, _USUAL_GAMES_WITH_SEARCH = 10_000, 100
 _MOST_JOBS = 256
-_MOST_STATES = 2_500_000
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 
 
 def _run_options(command: Callable[..., int]) -> Callable[..., int]:
-    usual = f"{_USUAL_GAMES}, or {_USUAL_GAMES_WITH_SEARCH} with a smart bot"
+    usual = f"{USUAL_GAMES}, or {USUAL_GAMES_WITH_SEARCH} with a smart bot"
     options = [
         click.option("--games", type=click.IntRange(1, 10**12), metavar="N", help=f"How many. [default: {usual}]"),
         click.option("--seed", type=int, metavar="N", help="Repeat a run. [default: a fresh one, printed]"),
         bot_options("random", "1.3", "0"),
         click.option("--jobs", type=click.IntRange(1, _MOST_JOBS), metavar="N", help="Cores to use. [default: all]"),
         click.option("--engine", type=click.Choice(["interpreter", "native"]), help="[default: native, if installed]"),
-        _json_option,
-        click.option("--report", type=click.Path(path_type=Path), metavar="FILE.html", help="Write a page of charts."),
+        json_option,
+        report_option,
     ]
     for option in reversed(options):
         command = option(command)
     return command
-
-
-@frozen
-class _Flags:
-    game: str
-    settings: tuple[str, ...]
-    house_rules: tuple[str, ...]
-    kinds: tuple[str, ...]
-    as_json: bool
-    reactions: tuple[str, ...] = ()
-    foul_rates: tuple[str, ...] = ()
-    games: int | None = None
-    seed: int | None = None
-    jobs: int | None = None
-    engine: str | None = None
-    report: Path | None = None
-
-    def trial(self, players: int | None) -> Trial:
-        from ruledsl.lab.lineup import Wishes
-        from ruledsl.lab.trial import Trial
-
-        game = load_game(self.game, self.settings, self.house_rules, players)
-        changes = [*(("--set", s) for s in self.settings), *(("--with", path) for path in self.house_rules)]
-        arguments = (self.game, *(word for change in changes for word in change))
-        return Trial(game, Wishes(self.kinds, self.reactions, self.foul_rates).seat(game), self.engine, arguments)
-
-    def seed_and_games(self, trial: Trial) -> tuple[int, int]:
-        usual = _USUAL_GAMES_WITH_SEARCH if trial.searches else _USUAL_GAMES
-        return fresh_seed() if self.seed is None else self.seed, self.games or usual
 
 
 @click.command()
@@ -86,7 +51,7 @@ def simulate(players: int | None, **given: Any) -> int:
     from ruledsl.lab.running import Plan
     from ruledsl.lab.simulation import Simulation
 
-    flags = _Flags(**given)
+    flags = Flags(**given)
     trial = flags.trial(players)
     plan = Plan((trial,), *flags.seed_and_games(trial))
     simulation = Simulation(trial, plan.seed, _play(plan, flags).totals[0], plan.games)
@@ -105,7 +70,7 @@ def compare(variants: tuple[str, ...], players: str | None, **given: Any) -> int
     """Find out what an option, a house rule or the number of players changes."""
     from ruledsl.lab.comparison import Comparison, plan_for
 
-    flags = _Flags(**given)
+    flags = Flags(**given)
     entries = _entries(flags, list(dict.fromkeys(variants)), _player_counts(players))
     if len(entries) == 1:
         raise UsageError("Say what to compare it with: --variant NAME=VALUE, --variant FILE.rules or --players 3-6.")
@@ -126,7 +91,7 @@ def _player_counts(text: str | None) -> Sequence[int | None]:
     return list(dict.fromkeys(counts))
 
 
-def _entries(flags: _Flags, variants: Sequence[str], counts: Sequence[int | None]) -> list[Entry]:
+def _entries(flags: Flags, variants: Sequence[str], counts: Sequence[int | None]) -> list[Entry]:
     """Each variant is set against the game at its own table size, and each table size against the first."""
     from ruledsl.lab.comparison import Entry
 
@@ -141,7 +106,7 @@ def _entries(flags: _Flags, variants: Sequence[str], counts: Sequence[int | None
     return entries
 
 
-def _variant(flags: _Flags, change: str, baseline: Trial) -> tuple[str, Trial]:
+def _variant(flags: Flags, change: str, baseline: Trial) -> tuple[str, Trial]:
     name, equals, value = change.partition("=")
     if equals and not change.endswith(".rules"):
         if name == "players" and name not in baseline.game.options:
@@ -154,12 +119,10 @@ def _variant(flags: _Flags, change: str, baseline: Trial) -> tuple[str, Trial]:
     return Path(change).stem, trial
 
 
-def _play(plan: Plan, flags: _Flags) -> Outcome:
+def _play(plan: Plan, flags: Flags) -> Outcome:
     from ruledsl.lab import console, extras, running
 
-    if flags.report:
-        extras.require("--report", "matplotlib")
-        _check_report_path(flags.report)
+    flags.check_report()
     if warnings := {str(w): w for trial in plan.trials for w in trial.game.warnings}:
         complain(render(warnings.values()) + "\n")
     advice = "" if extras.is_installed("llvmlite") else f"To play these games much faster, {extras.HOW_TO_INSTALL}"
@@ -174,71 +137,13 @@ def _play(plan: Plan, flags: _Flags) -> Outcome:
     return outcome
 
 
-def _check_report_path(path: Path) -> None:
-    """Before the run, so that a long one is not wasted, and a rules file is never written over."""
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"The report is a web page, so its name must end in .html, unlike `{path}`.")
-    if not path.parent.is_dir():
-        raise UsageError(f"Cannot write `{path}`: there is no folder `{path.parent}`.")
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise UsageError(f"Cannot write `{path}`. Choose another name or folder.")
-
-
-def _present(result: Simulation | Comparison, runs: Sequence[Simulation], flags: _Flags) -> int:
+def _present(result: Simulation | Comparison, runs: Sequence[Simulation], flags: Flags) -> int:
     faults = {fault.span.place: fault for run in runs for fault in reversed(run.faults.values())}
     if faults:
         # A fault's last note is about repeating it by hand, which the replay commands do better.
         complain(render(evolve(fault, notes=fault.notes[:-1]) for fault in faults.values()) + "\n")
-    try:
-        _print(result, flags)
-    finally:
-        # Even if whatever read the output has gone.
-        if flags.report:
-            from ruledsl.lab import page
-
-            text = page.render(result.document())
-            try:
-                flags.report.write_text(text, encoding="utf-8")
-            except OSError as error:
-                raise OSError(error.errno, f"Cannot write `{flags.report}`: {error.strerror}") from None
-            complain(f"Wrote {flags.report}. Open it in a web browser.")
+    flags.put_out(result)
     return INTERRUPTED if runs[0].was_interrupted else FAULT if faults else 0
 
 
-@click.command()
-@click.argument("game")
-@game_options
-@players_option
-@bot_option("random", kinds="random")
-@click.option(
-    "--max-states",
-    type=click.IntRange(1, 10**9),
-    default=_MOST_STATES,
-    metavar="N",
-    help=f"Give up on a game that is larger, or would take as long. [default: {_MOST_STATES}]",
-)
-@_json_option
-def odds(players: int | None, max_states: int, **given: Any) -> None:
-    """Work out the exact chances of a game that is small enough."""
-    from ruledsl.lab import console, extras
-
-    flags = _Flags(**given)
-    trial = flags.trial(players)
-    extras.require("`odds`", "numpy", "scipy")
-    from ruledsl.lab.odds import work_out
-
-    with console.progress(None, "states") as on_progress:
-        found = work_out(trial, max_states, on_progress)
-    _print(found, flags)
-
-
-def _print(result: Simulation | Comparison | Odds, flags: _Flags) -> None:
-    from ruledsl.lab import console
-
-    if flags.as_json:
-        click.echo(json.dumps(result.json()))
-    else:
-        console.show(result.document())
-
-
-COMMANDS = (simulate, compare, odds)
+COMMANDS = (simulate, compare)

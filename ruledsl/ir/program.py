@@ -237,6 +237,24 @@ class Display:
     place: int
 
 
+@frozen
+class Measured:
+    """A `measure` line. A finished game has its value, or each seat's, in a row of slots."""
+
+    label: str
+    type: Type
+    per_player: bool
+    first: int
+    cells: int
+
+
+class Study(Enum):
+    """What a program can be asked to keep track of, besides the game. None changes the game that a seed gives."""
+
+    CARDS_GIVEN = auto()
+    MEASURES = auto()
+
+
 @define(eq=False, slots=False)
 class Program:
     seats: int
@@ -270,6 +288,8 @@ class Program:
     loops: dict[int, tuple[Span, int]] = field(factory=dict)
 
     displays: list[Display] = field(factory=list)
+    # If asked for.
+    measures: list[Measured] = field(factory=list)
     slot_count: int = Slot.COUNT
     # How many slots there are in each row, by its first.
     rows: dict[int, int] = field(factory=dict)

@@ -16,7 +16,7 @@ from ruledsl.check.kinds import Field, Function, Name
 from ruledsl.diagnostics import Span
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Operand
-from ruledsl.ir.program import Holding, Routine, Slot, Tallied
+from ruledsl.ir.program import Holding, Routine, Slot, Study, Tallied
 from ruledsl.knowledge import sight
 from ruledsl.lower.builder import Builder, negated, op
 from ruledsl.types import EMPTY, NUMBER, Design, Kind, Type
@@ -58,6 +58,7 @@ class Context(Builder):
     rules: model.Rules = field(kw_only=True)
     settings: dict[str, int] = field(kw_only=True)
     built_ins: Lowerings = field(kw_only=True)
+    studies: frozenset[Study] = field(kw_only=True, default=frozenset())
     before_play: bool = True
     turns_in_earlier_rounds: Operand = 0
     places: dict[model.Holding, int] = field(factory=dict)

@@ -5,8 +5,8 @@ from ruledsl.check import model
 from ruledsl.check.kinds import Name, Stage
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Moment, Operand
-from ruledsl.ir.program import Happening, Program, Routine, Slot
-from ruledsl.lower import displays, layout, marks, seating, statements, values, winning
+from ruledsl.ir.program import Happening, Program, Routine, Slot, Study
+from ruledsl.lower import displays, layout, marks, measures, seating, statements, values, winning
 from ruledsl.lower.builder import negated, op
 from ruledsl.lower.context import Context, Lowerings, Milestone
 
@@ -20,12 +20,12 @@ def lower(
     settings: dict[str, int],
     seats: int,
     example: model.Example | None = None,
-    notes_cards_given: bool = False,
+    studies: frozenset[Study] = frozenset(),
 ) -> Program:
     program = Program(seats, rules.seating.teams, rules.vocabulary, rules.columns, rules.designs, rules.score_type)
     program.house_rules, program.changes = rules.house_rules, rules.changes
-    program.cards_given = {} if notes_cards_given else None
-    context = Context(program, rules=rules, settings=settings, built_ins=built_ins)
+    program.cards_given = {} if Study.CARDS_GIVEN in studies else None
+    context = Context(program, rules=rules, settings=settings, built_ins=built_ins, studies=studies)
     program.routines.append(Routine("", context.new_label(), context.slot()))
     program.shares_turns = rules.life_cycle[Stage.TURN].goes_round and not rules.life_cycle[Stage.TURN].needs_player
     piles = layout.lay_out(context)
@@ -70,6 +70,8 @@ def _main(context: Context, kept_piles: set[int]) -> None:
             context.jump(at[Milestone.NEW_ROUND])
     winning.find_winners(context)
     context.store(Slot.FINISHED, 1)
+    if Study.MEASURES in context.studies and context.rules.measures:
+        measures.take(context)
     context.close(ir.Halt(1), at[Milestone.UNFINISHED])
     context.close(ir.Halt(0))
 

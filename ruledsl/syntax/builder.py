@@ -87,6 +87,7 @@ _NODES: dict[str, Callable[..., object]] = {
     "other_pile": lambda span, placing, name, traits: tree.Replacement(span, placing, name, None, None, traits),
     "other_piles": lambda span, placing, name, *rest: tree.Replacement(span, placing, name, None, *rest),
     "shows": tree.Shows,
+    "measure": tree.Measure,
     "sorting": lambda span, key: tree.Trait(span, "sorted by", sorted_by=key),
     "sheet": tree.Sheet,
     "change_cards": tree.ChangeCards,

@@ -33,6 +33,7 @@ DECLARATIONS = {
     "before": ("before turn:",),
     "after": ("after settle when face is 6:",),
     "strategy": ('strategy careful "What it does":',),
+    "measure": ('measure "Cards in hand": player.{hand}.size',),
     "example": ('example "What it shows":',),
 }
 

@@ -482,6 +482,12 @@ class Replacement(Declaration):
 
 
 @frozen(eq=False, slots=False, repr=False)
+class Measure(Declaration):
+    label: Text
+    value: Value
+
+
+@frozen(eq=False, slots=False, repr=False)
 class Shows(Declaration):
     holder: Holder
     label: Text

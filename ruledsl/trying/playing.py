@@ -7,15 +7,12 @@ from attrs import define, field, frozen
 
 from ruledsl import limits
 from ruledsl.api.game import Game
-from ruledsl.built_ins import LOWERINGS
-from ruledsl.check.checker import deep_recursion
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.engine import chance, policies
 from ruledsl.engine.interpreter import Interpreter
 from ruledsl.engine.memory import Failure, Memory, Unsure
 from ruledsl.engine.policies import Policy
-from ruledsl.ir.program import Program, Slot, Tallied
-from ruledsl.lower.life_cycle import lower
+from ruledsl.ir.program import Program, Slot, Study, Tallied
 from ruledsl.syntax import tree
 from ruledsl.telling import faults
 
@@ -91,11 +88,9 @@ def play(game: Game, unchanged: Run | None = None) -> Run:
 
 
 def _program(game: Game) -> Program:
-    edition = game.edition
-    if not any(edition.book.kind_of(node.span.source) == "house rule" for node in edition.book.all(tree.Cards)):
-        return edition.program
-    with deep_recursion():
-        return lower(edition.rules, LOWERINGS, edition.settings, edition.players, notes_cards_given=True)
+    book = game.edition.book
+    adds_cards = any(book.kind_of(node.span.source) == "house rule" for node in book.all(tree.Cards))
+    return game.studied(Study.MEASURES, *[Study.CARDS_GIVEN] * adds_cards).edition.program
 
 
 def _patience(unchanged: Run | None) -> int:

@@ -158,10 +158,10 @@ def _turns_on_an_option(game: Game, hook: tree.Hook) -> bool:
 
 
 def _changes_nothing(run: Run, before: Run) -> bool:
-    """A house rule that only talks is not meant to, and what is shown makes no difference to these bots."""
+    """A house rule that only talks or measures is not meant to, and what is shown makes no difference to these bots."""
     hooks = [hook for hook in run.game.edition.book.all(tree.Hook) if hook.name.span in run.program.changes]
     shows = any(isinstance(node, tree.Action) and node.verb is Action.SHOW for node in tree.walk(hooks))
-    return any(map(_acts, hooks)) and not shows and run.came_out_like(before)
+    return any(map(_acts, hooks)) and not (shows or run.program.measures) and run.came_out_like(before)
 
 
 def _of_no_kind(run: Run, before: Run) -> Iterator[Diagnostic]:
