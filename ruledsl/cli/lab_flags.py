@@ -13,6 +13,7 @@ from attrs import frozen
 from ruledsl.api.game import fresh_seed
 from ruledsl.cli.shared import complain, load_game
 from ruledsl.diagnostics import UsageError
+from ruledsl.ir.program import Study
 
 if TYPE_CHECKING:
     from ruledsl.lab.document import Document
@@ -50,7 +51,7 @@ class Flags:
         from ruledsl.lab.lineup import Wishes
         from ruledsl.lab.trial import Trial
 
-        game = load_game(self.game, self.settings, self.house_rules, players)
+        game = load_game(self.game, self.settings, self.house_rules, players).studied(Study.MEASURES)
         changes = [*(("--set", s) for s in self.settings), *(("--with", path) for path in self.house_rules)]
         arguments = (self.game, *(word for change in changes for word in change))
         return Trial(game, Wishes(self.kinds, self.reactions, self.foul_rates).seat(game), self.engine, arguments)
