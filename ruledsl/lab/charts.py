@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from ruledsl.english import printable
-from ruledsl.lab.document import Bars, Plot
+from ruledsl.lab.document import Bars, Heat, Plot
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7f7f7f")
@@ -35,7 +36,9 @@ _STYLE: Any = {
 }
 
 
-def svg(chart: Bars | Plot) -> str:
+def svg(chart: Bars | Plot | Heat) -> str:
+    if isinstance(chart, Heat):
+        return _drawn(5.6, lambda axes: _heat(axes, chart))
     if isinstance(chart, Plot):
         rows = sum(len(series.points) for series in chart.series)
         return _drawn(1.1 + 0.24 * rows + 0.15 * len(chart.series), lambda axes: _plot(axes, chart))
@@ -72,7 +75,7 @@ def _bars(axes: Axes, chart: Bars) -> None:
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.set_xlim(left=0)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.set_xlabel("Games won, with 95% intervals")
+    axes.set_xlabel("Games won" + ", with 95% intervals" * any(bar.interval for bar in chart.bars))
     axes.grid(axis="x")
 
 
@@ -105,3 +108,14 @@ def _plot(axes: Axes, plot: Plot) -> None:
     axes.ticklabel_format(axis="x", useOffset=False)
     axes.set_xlabel(f"{plot.axis}, with 95% intervals")
     axes.grid(axis="x")
+
+
+def _heat(axes: Axes, heat: Heat) -> None:
+    across, down = (sorted({cell[axis] for cell in heat.cells}) for axis in (0, 1))
+    known = {(x, y): value for x, y, value in heat.cells}
+    rows = [[known.get((x, y), math.nan) for x in across] for y in down]
+    # Bands of colour stay vectors, and few. An image inside the page would be against its policy.
+    bands = axes.contourf(across, down, rows, levels=12, cmap="viridis")
+    axes.figure.colorbar(bands, label=printable(heat.meaning))
+    axes.invert_yaxis()
+    axes.set(xlabel=_label(heat.across), ylabel=_label(heat.down))

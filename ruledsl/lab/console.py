@@ -14,7 +14,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from ruledsl.english import printable
-from ruledsl.lab.document import Bars, Block, Command, Document, Findings, Heading, Paragraph, Plot, Table
+from ruledsl.lab.document import Bars, Block, Command, Document, Findings, Heading, Heat, Paragraph, Plot, Table
 
 _WIDEST = 100
 _WIDEST_BAR, _NARROWEST_BAR = 40, 6
@@ -37,7 +37,7 @@ def show(document: Document) -> None:
     console.print(_text(document.subtitle, "dim"))
     previous: Block | None = None
     for block in document.blocks:
-        if isinstance(block, Plot):
+        if isinstance(block, Plot | Heat):
             continue
         if not isinstance(previous, Heading) and not (isinstance(previous, Command) and isinstance(block, Command)):
             console.print()

@@ -47,6 +47,8 @@ class Bars:
     bars: tuple[Bar, ...]
     fair_share: float | None = None
     is_histogram: bool = False
+    # If the bars are bands of values, a table of every value, for where there is room.
+    in_full: Table | None = None
 
 
 @frozen
@@ -65,12 +67,23 @@ class Plot:
 
 
 @frozen
+class Heat:
+    """A number for each pair of two others, as colour. It repeats what a table says, so a terminal leaves it out."""
+
+    across: str
+    down: str
+    meaning: str
+    # Each is (across, down, value).
+    cells: tuple[tuple[int, int, int], ...]
+
+
+@frozen
 class Command:
     purpose: str
     text: str
 
 
-Block = Heading | Paragraph | Findings | Table | Bars | Plot | Command
+Block = Heading | Paragraph | Findings | Table | Bars | Plot | Heat | Command
 
 
 @frozen

@@ -5,7 +5,7 @@ import re
 
 from ruledsl.english import printable
 from ruledsl.lab import charts
-from ruledsl.lab.document import Bars, Block, Command, Document, Findings, Heading, Paragraph, Plot, Table
+from ruledsl.lab.document import Bars, Block, Command, Document, Findings, Heading, Heat, Paragraph, Plot, Table
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 48rem; margin: 2rem auto;
@@ -62,17 +62,19 @@ def _block(block: Block) -> str:
         case Table():
             return _table(block)
         case Bars():
-            figures = _table(Table(block.headers, tuple((bar.label, *bar.cells) for bar in block.bars)))
+            figures = _table(block.in_full or Table(block.headers, tuple((bar.label, *bar.cells) for bar in block.bars)))
             if block.is_histogram:
                 figures = f"<details><summary>As a table</summary>{figures}</details>"
             return _chart(block, f"{block.headers[1]}, by {block.headers[0].lower()}") + figures
         case Plot():
             return _chart(block, block.axis)
+        case Heat():
+            return _chart(block, block.meaning)
         case Command():
             return f"<p>{_escaped(block.purpose)}</p><pre>{_escaped(block.text)}</pre>"
 
 
-def _chart(chart: Bars | Plot, description: str) -> str:
+def _chart(chart: Bars | Plot | Heat, description: str) -> str:
     return f'<div class="wide" role="img" aria-label="Chart: {_escaped(description)}">{charts.svg(chart)}</div>'
 
 
