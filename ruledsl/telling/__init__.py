@@ -1,5 +1,5 @@
 """Draws what comes through a seat's viewpoint as `views`. Nothing here decides what a seat may know.
 
 `wording` names things. `table` draws the table and options, `narration` and `sentences` the events, and `faults` a
-fault in play. `judging` goes with a decision, to try answers.
+fault in play. `judging` goes with a decision, to try answers. `faces` tells the kinds of card apart.
 """

@@ -14,6 +14,7 @@ from ruledsl.english import capitalised, counted, joined, spaced
 from ruledsl.match import piles
 from ruledsl.match.endings import ending
 from ruledsl.match.scorecards import scorecards
+from ruledsl.telling.faces import is_worded
 from ruledsl.terminal import faces, layouts
 from ruledsl.terminal.faces import GLUE
 from ruledsl.views import Area, Card, Counter, Pile, Player, Spot, Team, View
@@ -274,7 +275,7 @@ class _Drawing:
         """A card on offer is explained there. A crowd of cards in front of the players is explained only once."""
         options = self.view.decision.options if self.view.decision else ()
         offered = {option.value for option in options if isinstance(option.value, Card)}
-        worded = [card for card in dict.fromkeys(self._named) if faces.is_worded(card) and card not in offered]
+        worded = [card for card in dict.fromkeys(self._named) if is_worded(card) and card not in offered]
         played, elsewhere = set[Card](), set[Card]()
         for area in areas:
             for pile in area.piles:

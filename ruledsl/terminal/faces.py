@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.table import Table
 from rich.text import Text
 
+from ruledsl.telling.faces import SUIT_SIGNS, is_worded, rank_and_suit
 from ruledsl.views import Card, Counter
 
 _PALETTE = ("green", "magenta", "cyan", "yellow", "red", "blue")
 _KNOWN_COLOURS = {"hearts": "red", "diamonds": "red", "clubs": "none", "spades": "none", "white": "none"}
 _KNOWN_COLOURS |= {colour: colour for colour in _PALETTE}
-_SUITS = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
-_COURTS = ("jack", "queen", "king", "ace")
 _WIDEST_NAME_UNBROKEN = len("Queen of Diamonds")
 # Stands for a space at which a line must not break. Rich would break at a no-break space.
 GLUE = "\N{BRAILLE PATTERN BLANK}"
@@ -42,16 +41,11 @@ def times(count: int, ascii_only: bool) -> Text:
 
 def short(face: Card, ascii_only: bool) -> Text:
     """A playing card as its corner has it, such as Q♦. Any other has its name."""
-    name, columns = card(face), dict(face.columns)
-    rank, suit = columns.get("rank"), columns.get("suit")
-    if isinstance(suit, str) and suit in _SUITS and (isinstance(rank, int) or rank in _COURTS) and not is_worded(face):
-        index = rank[0].upper() if isinstance(rank, str) else str(rank)
-        name.plain = index + (suit[0] if ascii_only else _SUITS[suit])
+    name = card(face)
+    if (corner := rank_and_suit(face)) and not is_worded(face):
+        rank, suit = corner
+        name.plain = rank + (suit[0] if ascii_only else SUIT_SIGNS[suit])
     return name
-
-
-def is_worded(face: Card) -> bool:
-    return bool(face.figures or face.text)
 
 
 def wordings(faces: Iterable[Card | None]) -> Iterator[Text]:
