@@ -191,6 +191,11 @@ def test_words_are_printed_as_written(cards, text):
     assert f"Imp {text}" in words()
 
 
+def test_full_width_letters_are_printed_as_plain_ones(cards):
+    assert cards(from_sheet(("Name", "Rules text"), ("Imp", "Draw \uff12\uff01")))[::2] == (0, "")
+    assert "Imp Draw 2!" in words()
+
+
 def test_letters_that_cannot_be_printed_are_named(cards):
     code, _, errors = cards(from_sheet(("Name", "Rules text"), ("Dragon", "A 龍 🐉"), ("Peace", "שלום"), ("Imp", "Hi")))
     dragon, peace = errors.splitlines()

@@ -21,6 +21,8 @@ _SHRINKING = 0.94
 _GAP = re.compile(r"[^\S\xa0\u202f]+")
 # They only choose how an emoji is drawn.
 _VARIATION_SELECTORS = "\ufe0e\ufe0f"
+# The font has no full-width Latin, which an East Asian keyboard may type.
+_NARROWED = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFF01, 0xFF5F)}
 
 
 class Font(Enum):
@@ -59,7 +61,7 @@ def _is_printable(letter: str) -> bool:
 
 
 def _visible(text: str) -> str:
-    composed = unicodedata.normalize("NFC", text)
+    composed = unicodedata.normalize("NFC", text).translate(_NARROWED)
     return "".join(c for c in composed if unicodedata.category(c) != "Cf" and c not in _VARIATION_SELECTORS)
 
 
