@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from ruledsl.cli import authoring, editing, playing, printing, serving, solving, studying
+from ruledsl.cli import authoring, comparing, editing, playing, printing, serving, solving, studying
 from ruledsl.cli.shared import FAULT, INTERRUPTED, WRONG_USAGE, complain
 from ruledsl.diagnostics import RulesError, UsageError
 
@@ -22,7 +22,7 @@ def ruledsl() -> None:
     """
 
 
-for _module in (playing, serving, authoring, printing, editing, studying, solving):
+for _module in (playing, serving, authoring, printing, editing, studying, comparing, solving):
     for _command in _module.COMMANDS:
         ruledsl.add_command(_command)
 

@@ -62,7 +62,9 @@ def _block(block: Block) -> str:
         case Table():
             return _table(block)
         case Bars():
-            figures = _table(block.in_full or Table(block.headers, tuple((bar.label, *bar.cells) for bar in block.bars)))
+            figures = _table(
+                block.in_full or Table(block.headers, tuple((bar.label, *bar.cells) for bar in block.bars))
+            )
             if block.is_histogram:
                 figures = f"<details><summary>As a table</summary>{figures}</details>"
             return _chart(block, f"{block.headers[1]}, by {block.headers[0].lower()}") + figures
