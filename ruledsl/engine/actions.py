@@ -24,17 +24,7 @@ class Actions:
         self._firsts = [0, *accumulate(_FIRST_VALUE + self._values(question) for question in program.questions)]
 
     def _values(self, question: Question) -> int:
-        program = self._program
-        sizes = {
-            Kind.YES_NO: 2,
-            Kind.WORD: len(program.vocabulary.words),
-            Kind.PLAYER: program.seats,
-            Kind.PILE: len(program.piles),
-            Kind.CARD: len(program.card_designs),
-            Kind.CARD_NAME: len(program.designs),
-            Kind.DIE: len(program.dice),
-        }
-        return sizes.get(question.item.kind, 0) if question.item else 0
+        return self._program.values_of(question.item.kind) if question.item else 0
 
     def passing(self, step: Decide) -> int:
         return self._firsts[step.question] + _PASS

@@ -5,6 +5,8 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Sequence
 from enum import IntEnum
+from itertools import chain
+from operator import add
 from typing import Protocol
 
 from attrs import define, field, frozen
@@ -39,6 +41,18 @@ class Batch:
     # For each of `Program.tallied`, over the finished games: how often it fired, and in how many games.
     fired: array[int] = field(factory=_column)
     fired_in: array[int] = field(factory=_column)
+    # The slots of `Program.reported`, game by game; and those of `Program.summed`, over the finished games.
+    reported: array[int] = field(factory=_column)
+    summed: array[int] = field(factory=_column)
+
+    @classmethod
+    def empty(cls, program: Program) -> Batch:
+        return cls(**{name: array("q", [0]) * size for name, size in sums_of(program).items()})
+
+
+def sums_of(program: Program) -> dict[str, int]:
+    """The columns of a batch that are added up over its games, with their lengths."""
+    return {"fired": len(program.tallied), "fired_in": len(program.tallied), "summed": sum(map(len, program.summed))}
 
 
 class Engine(Protocol):
@@ -65,7 +79,7 @@ class Interpreted:
 
     def _play(self, start: Memory, seed: int, numbers: range, seated: Sequence[Policy]) -> Batch:
         program = self.interpreter.program
-        batch = Batch(fired=array("q", [0] * len(program.tallied)), fired_in=array("q", [0] * len(program.tallied)))
+        batch = Batch.empty(program)
         for number in numbers:
             memory = start.clone(self.interpreter.watched)
             memory.tallies = [0] * len(program.tallied)
@@ -106,12 +120,11 @@ class Seconded:
             return batch
         for number in [number for number, ending in enumerate(batch.endings) if ending == Ending.UNSURE]:
             one = again(number)
-            for name in ("endings", "turns", "decisions", "first_players", "scores", "won"):
+            for name in ("endings", "turns", "decisions", "first_players", "scores", "won", "reported"):
                 width = len(getattr(one, name))
                 getattr(batch, name)[number * width : (number + 1) * width] = getattr(one, name)
-            for index, (count, games) in enumerate(zip(one.fired, one.fired_in, strict=True)):
-                batch.fired[index] += count
-                batch.fired_in[index] += games
+            for name in sums_of(self.second.interpreter.program):
+                setattr(batch, name, array("q", map(add, getattr(batch, name), getattr(one, name))))
         return batch
 
 
@@ -126,3 +139,8 @@ def _add(batch: Batch, program: Program, memory: Memory, ending: Ending) -> None
     for index, count in enumerate(memory.tallies if ending is Ending.FINISHED else ()):
         batch.fired[index] += count
         batch.fired_in[index] += count > 0
+    for row in program.reported:
+        batch.reported.extend(slots[row.start : row.stop])
+    if program.answers and ending is Ending.FINISHED:
+        counts = chain.from_iterable(slots[row.start : row.stop] for row in program.summed)
+        batch.summed = array("q", map(add, batch.summed, counts))

@@ -8,6 +8,7 @@ from functools import cached_property
 from attrs import define, field, frozen
 
 from ruledsl.diagnostics import Span
+from ruledsl.ir.counts import Answers, Holders
 from ruledsl.ir.instructions import Exit, Halt, Instruction, Label, Pick
 from ruledsl.types import Design, Holder, Kind, Type, Visibility, Vocabulary
 from ruledsl.verbs import Cueing
@@ -253,6 +254,8 @@ class Study(Enum):
 
     CARDS_GIVEN = auto()
     MEASURES = auto()
+    CARDS = auto()
+    CHOICES = auto()
 
 
 @define(eq=False, slots=False)
@@ -290,6 +293,11 @@ class Program:
     displays: list[Display] = field(factory=list)
     # If asked for.
     measures: list[Measured] = field(factory=list)
+    holders: Holders | None = None
+    # By the number of the question.
+    answers: dict[int, Answers] = field(factory=dict)
+    # The first slot of each row that a study keeps all game.
+    study_rows: list[int] = field(factory=list)
     slot_count: int = Slot.COUNT
     # How many slots there are in each row, by its first.
     rows: dict[int, int] = field(factory=dict)
@@ -327,6 +335,30 @@ class Program:
     @property
     def picks_blind(self) -> bool:
         return any(isinstance(block.exit, Pick) for block in self.blocks)
+
+    def values_of(self, kind: Kind) -> int:
+        """How many there are, numbered from 0. Numbers have no end, and get 0."""
+        sizes = {
+            Kind.YES_NO: 2,
+            Kind.WORD: len(self.vocabulary.words),
+            Kind.PLAYER: self.seats,
+            Kind.PILE: len(self.piles),
+            Kind.CARD: len(self.card_designs),
+            Kind.CARD_NAME: len(self.designs),
+            Kind.DIE: len(self.dice),
+        }
+        return sizes.get(kind, 0)
+
+    @property
+    def reported(self) -> list[range]:
+        """The rows of slots that bulk play gives back for each game: the measures, and then the holders of cards."""
+        measures = [range(each.first, each.first + each.cells) for each in self.measures]
+        return measures + ([self.holders.slots] if self.holders else [])
+
+    @property
+    def summed(self) -> list[range]:
+        """Those that it adds up over the finished games."""
+        return [answers.slots for answers in self.answers.values()]
 
     # Ask for these two only once the state has been laid out.
 

@@ -4,7 +4,7 @@ from math import comb
 
 from ruledsl.english import counted, quoted
 from ruledsl.ir.program import Tallied
-from ruledsl.lab import intervals, measures, wording
+from ruledsl.lab import declared, intervals, measures, wording
 from ruledsl.lab.intervals import FEWEST_GAMES, Estimate
 from ruledsl.lab.measures import Measure
 from ruledsl.lab.totals import Totals
@@ -22,7 +22,8 @@ def of_run(trial: Trial, totals: Totals) -> list[str]:
     else:
         fairness = _order_of_play(trial, totals) if trial.is_even else _bots(trial, totals)
     seating = _seating(trial, totals) if trial.sides > 1 and trial.is_even else []
-    return [*troubles(totals), fairness, *seating, _length(totals), *_idle_rules(trial, totals)]
+    measured = declared.sentences(trial, totals)
+    return [*troubles(totals), fairness, *seating, *measured, _length(totals), *_idle_rules(trial, totals)]
 
 
 def win_rate(trial: Trial, totals: Totals, wins: Measure, claims: int = 1) -> Estimate:

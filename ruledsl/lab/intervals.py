@@ -39,7 +39,7 @@ def _student(claims: int, games: int) -> float:
     return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
 
 
-def rate(share: Fraction, games: int, claims: int = 1) -> Estimate:
+def rate(share: Fraction, games: float, claims: int = 1) -> Estimate:
     """Wilson's interval. Shared wins vary less than whole ones, so with ties it errs on the wide side."""
     z, p = _normal(claims), min(float(share), 1)
     centre, margin = p + z * z / (2 * games), z * math.sqrt(p * (1 - p) / games + z * z / (4 * games * games))
@@ -47,13 +47,25 @@ def rate(share: Fraction, games: int, claims: int = 1) -> Estimate:
     return Estimate(float(share), max(0, min(low, p)), min(1, max(high, p)))
 
 
+def rate_in_clusters(share: Fraction, variance: Fraction, games: float, chances: int, claims: int = 1) -> Estimate:
+    """A share of `chances` that come several to a game, and so are not independent. `variance` is that of the share.
+
+    It is Wilson's interval for as many independent chances as would vary as much (Kish's effective sample size).
+    """
+    if not 0 < share < 1:
+        return rate(share, games, claims)
+    worth = min(chances, float(share * (1 - share) / variance)) if variance else chances
+    return rate(share, worth, claims)
+
+
 def deviation(totals: Totals, measure: Measure) -> float:
     return math.sqrt(totals.scatter(measure) / max(totals.finished - 1, 1))
 
 
-def mean(totals: Totals, measure: Measure) -> Estimate:
-    error = deviation(totals, measure) / math.sqrt(totals.finished)
-    return Estimate.around(totals.mean(measure), _student(1, totals.finished) * error)
+def mean(totals: Totals, measure: Measure, parts: int = 1) -> Estimate:
+    """If the measure is a total of several `parts`, this is the mean of one."""
+    error = deviation(totals, measure) / math.sqrt(totals.finished) / parts
+    return Estimate.around(totals.mean(measure) / parts, _student(1, totals.finished) * error)
 
 
 def lead(totals: Totals, ahead: Measure, behind: Measure, claims: int, scale: int = 1) -> Estimate:

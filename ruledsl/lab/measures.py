@@ -9,13 +9,14 @@ from __future__ import annotations
 import math
 import operator
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from attrs import frozen
 
 from ruledsl.engine.bulk import Batch, Ending
+from ruledsl.ir.program import Measured
 from ruledsl.lab.extras import is_installed
 
 # Fewer games than this are not worth the time that numpy takes to import.
@@ -36,6 +37,11 @@ TOTAL_SCORE, SPREAD = Measure("total_score"), Measure("spread")
 SEAT_WIN, SEAT_SCORE, POSITION_WIN, POSITION_SCORE = "seat_win", "seat_score", "position_win", "position_score"
 
 
+def declared(line: Measured, seat: int | None = None) -> Measure:
+    """A `measure` line's value for one seat, or else added up over its `cells`. Versions of a game share its name."""
+    return Measure(f"all: {line.label}") if seat is None else Measure(f"each: {line.label}", seat)
+
+
 @frozen
 class Columns:
     numbers: dict[Measure, Column]
@@ -54,9 +60,22 @@ class Columns:
         return self.whole_win if measure.name in (SEAT_WIN, POSITION_WIN) else 1
 
 
-def measure(batch: Batch, seats: int, sides: int) -> Columns:
+def measure(batch: Batch, seats: int, sides: int, lines: Sequence[Measured] = ()) -> Columns:
     is_worth_it = len(batch.endings) >= _FEW_GAMES and is_installed("numpy")
-    return (with_numpy if is_worth_it else in_plain_python)(batch, seats, sides)
+    return (with_numpy if is_worth_it else in_plain_python)(batch, seats, sides, lines)
+
+
+def _of_lines(
+    lines: Sequence[Measured], cells: Iterator[Column], added: Callable[[list[Column]], Column]
+) -> dict[Measure, Column]:
+    """`cells` are the columns of `Batch.reported`."""
+    numbers = {}
+    for line in lines:
+        each = [next(cells) for _ in range(line.cells)]
+        numbers[declared(line)] = added(each)
+        if line.per_player:
+            numbers |= {declared(line, seat): column for seat, column in enumerate(each)}
+    return numbers
 
 
 def _names(seats: int) -> list[Measure]:
@@ -64,7 +83,7 @@ def _names(seats: int) -> list[Measure]:
     return [FINISHED, TURNS, DECISIONS, TIE, NO_WINNER, TOTAL_SCORE, SPREAD, *each]
 
 
-def in_plain_python(batch: Batch, seats: int, sides: int) -> Columns:
+def in_plain_python(batch: Batch, seats: int, sides: int, lines: Sequence[Measured] = ()) -> Columns:
     names, rows = _names(seats), []
     whole_win = math.lcm(*range(1, seats + 1))
     lengths: Counter[int] = Counter()
@@ -83,10 +102,13 @@ def in_plain_python(batch: Batch, seats: int, sides: int) -> Columns:
         lengths[batch.turns[game]] += 1
         starters.add(first)
     numbers = dict(zip(names, zip(*rows, strict=True), strict=True))
+    width = len(batch.reported) // len(rows)
+    cells = (list(map(operator.mul, batch.reported[cell::width], numbers[FINISHED])) for cell in range(width))
+    numbers |= _of_lines(lines, cells, lambda each: list(map(sum, zip(*each, strict=True))))
     return Columns(numbers, whole_win, lambda a, b: sum(map(operator.mul, a, b)), lengths, frozenset(starters))
 
 
-def with_numpy(batch: Batch, seats: int, sides: int) -> Columns:
+def with_numpy(batch: Batch, seats: int, sides: int, lines: Sequence[Measured] = ()) -> Columns:
     import numpy as np
 
     finished = (np.asarray(batch.endings) == Ending.FINISHED).astype(np.int64)
@@ -94,9 +116,11 @@ def with_numpy(batch: Batch, seats: int, sides: int) -> Columns:
     turns, decisions = np.asarray(batch.turns) * finished, np.asarray(batch.decisions) * finished
     first, winners = np.maximum(batch.first_players, 0), won.sum(axis=0)
     whole_win = math.lcm(*filter(None, np.flatnonzero(np.bincount(winners)).tolist()))
-    largest = max(whole_win, int(np.abs(scores).max()) * 2 * seats, int(turns.max()), int(decisions.max()))
+    cells = np.reshape(batch.reported, (len(finished), -1)).T[: sum(line.cells for line in lines)] * finished
+    largest_cell = max(int(np.abs(scores).max()), int(np.abs(cells).max(initial=0)))
+    largest = max(whole_win, largest_cell * 2 * seats, int(turns.max()), int(decisions.max()))
     if largest**2 * len(finished) >= 2**63:
-        return _widened(in_plain_python(batch, seats, sides))
+        return _widened(in_plain_python(batch, seats, sides, lines))
     shares = won * (whole_win // np.maximum(winners, 1))
     sides_won = winners if sides == seats else sum(won[side::sides].any(axis=0) for side in range(sides))
     starters = np.flatnonzero(np.bincount(first[finished == 1])).tolist()
@@ -107,6 +131,7 @@ def with_numpy(batch: Batch, seats: int, sides: int) -> Columns:
     outcomes = [np.greater(sides_won, 1) * finished, (winners == 0) * finished]
     whole = [finished, turns, decisions, *outcomes, scores.sum(axis=0), scores.max(axis=0) - scores.min(axis=0)]
     numbers = dict(zip(_names(seats), [*whole, *shares, *scores, *in_order[0], *in_order[1]], strict=True))
+    numbers |= _of_lines(lines, iter(cells), sum)
     counts = np.bincount(turns[finished == 1])
     lengths = Counter({length: int(counts[length]) for length in np.flatnonzero(counts).tolist()})
     return Columns(numbers, whole_win, lambda a, b: int(a @ b), lengths, frozenset(starters))

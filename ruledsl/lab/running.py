@@ -64,7 +64,10 @@ class Plan:
 
     def play(self, first: int, count: int) -> Outcome:
         batches = [trial.play(self.seed, first, count) for trial in self.trials]
-        columns = [measure(b, trial.game.players, trial.sides) for b, trial in zip(batches, self.trials, strict=True)]
+        columns = [
+            measure(batch, trial.game.players, trial.sides, trial.program.measures)
+            for batch, trial in zip(batches, self.trials, strict=True)
+        ]
         return Outcome(
             tuple(Totals.of(batch, own, first) for batch, own in zip(batches, columns, strict=True)),
             tuple(Pairing.of(columns[c.baseline], columns[c.variant], c.pairs) for c in self.contrasts),

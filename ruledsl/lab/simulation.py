@@ -14,7 +14,7 @@ from ruledsl.diagnostics import Diagnostic, Source
 from ruledsl.engine.chance import game_seed
 from ruledsl.english import capitalised, counted
 from ruledsl.ir.program import Tallied
-from ruledsl.lab import findings, intervals, measures, wording
+from ruledsl.lab import declared, findings, intervals, measures, wording
 from ruledsl.lab.document import Bar, Bars, Block, Command, Document, Findings, Heading, Paragraph, Table
 from ruledsl.lab.measures import Measure
 from ruledsl.lab.totals import Totals
@@ -85,6 +85,7 @@ class Simulation:
             "no_winner": int(totals.sums[measures.NO_WINNER]),
             "seats": self._places(measures.SEAT_WIN, measures.SEAT_SCORE),
             "positions": self._places(measures.POSITION_WIN, measures.POSITION_SCORE),
+            "measures": declared.json(trial, totals),
             "rules": [
                 {"rule": t.rule, "case": t.case or None, "at": t.span.place, "fired": fired, "games": games}
                 for t, fired, games in self.rules()
@@ -118,7 +119,7 @@ class Simulation:
     def document(self) -> Document:
         blocks: list[Block] = [Findings(tuple(findings.of_run(self.trial, self.totals)))]
         if self.totals.finished:
-            blocks += [*self._wins(), *self._length(), *self._rule_counts()]
+            blocks += [*self._wins(), *declared.blocks(self.trial, self.totals), *self._length(), *self._rule_counts()]
         blocks += [Heading("Games to look at"), *self._notable_games(), *self.troubled_games()]
         return Document(self.trial.title, f"{self.extent} by {self.trial.company}. Seed {self.seed}.", tuple(blocks))
 
@@ -182,9 +183,9 @@ class Simulation:
         for tallied, fired, games in self.rules():
             is_continued = previous is not None and _rule_of(previous) == _rule_of(tallied)
             name = f"  {tallied.case}" if tallied.case and is_continued else findings.rule_name(tallied)
-            each = wording.average(fired / finished) if 200 * fired >= finished else "under 0.01"
+            each = wording.often(fired / finished)
             where = "" if tallied.case == "otherwise" else _short_place(tallied, is_one_file)
-            rows.append((name, where, each if fired else "never", wording.percent(games / finished) if fired else ""))
+            rows.append((name, where, each, wording.percent(games / finished) if fired else ""))
             previous = tallied
         if rows:
             yield Heading("How often each rule came up")

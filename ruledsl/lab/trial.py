@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shlex
-from array import array
 from functools import cached_property
 
 from attrs import frozen
@@ -18,7 +17,7 @@ from ruledsl.engine.memory import Memory
 from ruledsl.engine.policies import Policy
 from ruledsl.english import counted, joined
 from ruledsl.ir import instructions as ir
-from ruledsl.ir.program import Program, Slot
+from ruledsl.ir.program import Program, Slot, Study
 from ruledsl.lab.lineup import Lineup, bots_for, describe, flags_for
 
 
@@ -33,7 +32,7 @@ class Trial:
     def __reduce__(self) -> tuple[object, ...]:
         # A worker that is spawned, not forked, builds the game again from its text.
         options = {name: option.value for name, option in self.game.options.items()}
-        return _rebuild, (self.game.sources, options, self.lineup, self.engine_name)
+        return _rebuild, (self.game.sources, options, self.lineup, self.engine_name, self.game.edition.studies)
 
     @property
     def program(self) -> Program:
@@ -70,8 +69,7 @@ class Trial:
     def play(self, seed: int, first: int, count: int) -> bulk.Batch:
         if not self.searches:
             return self.engine.games(seed, first, count, self.policies)
-        none_yet = [0] * len(self.program.tallied)
-        batch = bulk.Batch(fired=array("q", none_yet), fired_in=array("q", none_yet))
+        batch = bulk.Batch.empty(self.program)
         for number in range(first, first + count):
             try:
                 memory = self._play_watched(game_seed(seed, number))._memory
@@ -112,5 +110,11 @@ class Trial:
         return f"{counted(len(names), 'bot')} ({'; '.join(dict.fromkeys(names))})"
 
 
-def _rebuild(sources: tuple[Source, ...], options: dict[str, str], lineup: Lineup, engine_name: str | None) -> Trial:
-    return Trial(load_sources(sources, options, len(lineup)), lineup, engine_name)
+def _rebuild(
+    sources: tuple[Source, ...],
+    options: dict[str, str],
+    lineup: Lineup,
+    engine_name: str | None,
+    studies: frozenset[Study],
+) -> Trial:
+    return Trial(load_sources(sources, options, len(lineup)).studied(*studies), lineup, engine_name)

@@ -5,6 +5,7 @@ import math
 from ruledsl.lab.intervals import Estimate
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_MOST_DIGITS = 6
 
 
 def ordinal(place: int, players: int) -> str:
@@ -25,6 +26,8 @@ def number(value: float, digits: int = 1, currency: str = "", signed: bool = Fal
 
 def digits_for(size: float, currency: str = "") -> int:
     """Decimal places that give about three figures. Money with just one would look wrong."""
+    if 0 < abs(size) < 1:
+        return 3 if abs(size) >= 0.1 else 4
     return 2 if abs(size) < 10 else 1 if abs(size) < 1000 and not currency else 0
 
 
@@ -36,6 +39,22 @@ def digits_to_show(estimate: Estimate, scale: float = 1, fewest: int = 1) -> int
 
 def average(value: float, currency: str = "") -> str:
     return number(value, digits_for(value, currency), currency)
+
+
+def often(times: float) -> str:
+    """How many times a game something happens."""
+    if times < 0.005:
+        return "under 0.01" if times else "never"
+    return number(times, digits_for(max(times, 1)))
+
+
+def with_interval(estimate: Estimate, currency: str = "") -> tuple[str, str]:
+    """A mean and its interval. There are enough decimal places for the ends of the interval to differ."""
+    digits, width = digits_for(estimate.value, currency), estimate.high - estimate.low
+    if width:
+        digits = min(max(digits, -math.floor(math.log10(width))), _MOST_DIGITS)
+    value, low, high = (number(each, digits, currency) for each in (estimate.value, estimate.low, estimate.high))
+    return value, f"{low} to {high}"
 
 
 def percent(share: float, digits: int = 1) -> str:

@@ -8,7 +8,7 @@ from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Operand
 from ruledsl.ir.program import Happening, Slot
 from ruledsl.knowledge import sight
-from ruledsl.lower import marks, seating, values
+from ruledsl.lower import holders, marks, seating, values
 from ruledsl.lower.builder import Part, between, op
 from ruledsl.lower.context import Context
 from ruledsl.lower.values import queries
@@ -123,6 +123,7 @@ def move(context: Context, act: model.Act) -> None:
         context.spend(op("*", ir.Size(moved), _STEPS_FOR_A_CARD), act.span)
     else:
         context.emitted += _STEPS_FOR_A_CARD
+    holders.note_move(context, moved, is_many, pile)
     marks.lift(context, moved, is_many)
     context.emit(ir.Move(moved, is_many, pile, act.verb is Verb.MOVE_UNDER, context.emitted))
     marks.settle(context, moved, is_many, pile)
@@ -155,6 +156,7 @@ def deal(context: Context, act: model.Act) -> None:
             context.check(
                 op("<=", 0, pile), piles_term.span, "Ask first whether it `is not none`.", "This pile is none."
             )
+        holders.note_move(context, _top(source), False, pile)
         marks.lift(context, _top(source), False)
         context.emit(ir.Move(_top(source), False, pile, False, statement))
         marks.settle(context, _top(pile), False, pile)
@@ -181,6 +183,7 @@ def swap(context: Context, act: model.Act) -> None:
     one, other = (ir.Load(context.made_public(values.present(context, operand))) for operand in act.operands)
     context.spend(op("*", op("+", ir.Size(one), ir.Size(other)), _STEPS_FOR_A_CARD), act.span)
     for cards, pile in [(context.copy_of(one), other), (context.copy_of(other), one)]:
+        holders.note_move(context, cards, True, pile)
         marks.lift(context, cards, True)
         context.emit(ir.Move(cards, True, pile, False, None))
         marks.settle(context, cards, True, pile)
@@ -196,6 +199,7 @@ def _swap_cards(context: Context, act: model.Act) -> None:
     with context.when(ir.Load(context.made_public(op("!=", *cards)))):
         for card, pile, place in zip(cards, piles[::-1], places[::-1], strict=True):
             context.emitted += _STEPS_FOR_A_CARD
+            holders.note_move(context, card, False, pile)
             marks.lift(context, card, False)
             context.emit(ir.Move(card, False, pile, False, statement := context.emitted))
             with context.when(context.lookup(has_places, pile)):

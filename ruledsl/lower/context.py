@@ -200,6 +200,17 @@ class Context(Builder):
         yield
         self.emit(self.undoings.pop())
 
+    def study_row(self, count: int) -> int:
+        self.program.study_rows.append(first := self.row(count))
+        return first
+
+    @contextmanager
+    def free_of_charge(self) -> Iterator[None]:
+        """For what a study adds. It costs no steps, so a game runs out of them just where it would have."""
+        emitted = self.emitted
+        yield
+        self.emitted = emitted
+
     def count_move(self) -> None:
         """A turn or a decision is about to start: renew the allowance of steps, or give the game up as endless."""
         self.charge(limits.STEPS_FOR_A_MOVE)

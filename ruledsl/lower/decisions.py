@@ -10,19 +10,22 @@ from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Operand, Standing
 from ruledsl.ir.program import Happening, Line, Question
 from ruledsl.lower import looking, values
+from ruledsl.lower.answers import Census
 from ruledsl.lower.builder import negated, op
 from ruledsl.lower.context import Context, Purpose
 from ruledsl.lower.values import queries
 from ruledsl.types import PLAYER, Kind
 
 LowerBlock = Callable[[Context, model.Block], None]
+# Who is asked, and what counts the answers if a study does.
+_Asked = tuple[Operand, Census | None]
 
 
 def decide(context: Context, node: model.Decide, block: LowerBlock) -> None:
     room = context.variable(0) if len(node.asks) > 1 else None
-    for ask in node.asks:
-        _ask(context, ask, room)
+    asked = [_ask(context, ask, room) for ask in node.asks]
     answers = _Answers(context, None)
+    answers.count(asked)
     counts = [answers.take(ask, index) for index, ask in enumerate(node.asks)]
     for ask, count in zip(node.asks, counts, strict=True):
         _follow_answer(context, ask, count, block)
@@ -34,15 +37,17 @@ def decide_each(context: Context, node: model.DecideEach, block: LowerBlock) -> 
     room = context.variable(0)
     with context.through(players) as seat:
         context.write(node.player, seat)
-        _ask(context, node.ask, room, seat_slot=context.home(node.player))
+        _, census = _ask(context, node.ask, room, seat_slot=context.home(node.player))
     answers = _Answers(context, node.ask.source.type.element)
+    if census:
+        answers.count_each(census, players)
     with context.counting(0, ir.Size(players)) as index:
         context.write(node.player, ir.Item(players, index))
         _follow_answer(context, node.ask, answers.take(node.ask, index), block)
         block(context, node.body)
 
 
-def _ask(context: Context, ask: model.Ask, room: int | None, seat_slot: int | None = None) -> None:
+def _ask(context: Context, ask: model.Ask, room: int | None, seat_slot: int | None = None) -> _Asked:
     """Sealed choices share one list of answers, and `room` counts how long that could get."""
     seat = context.pin(values.present(context, ask.chooser))
     options = queries(context).items(ask.source)
@@ -96,7 +101,10 @@ def _ask(context: Context, ask: model.Ask, room: int | None, seat_slot: int | No
     number, asked = _put_question(context, question, ask), tuple(value for _, value in prompt)
     if question.may_be_blind:
         context.emit(ir.Plain(0))
+    if census := Census.of(context, number):
+        census.offer(seat, options, may_pass)
     context.emit(ir.Ask(number, seat, options, least, most, may_pass, asked, details))
+    return seat, census
 
 
 def _put_question(context: Context, question: Question, node: model.Ask | model.Race) -> int:
@@ -147,6 +155,22 @@ class _Answers:
         context.count_move()
         context.pause(lambda then: ir.Wait(self.picked, self.counts, then))
         self.taken = context.made_public(0)
+
+    def count(self, asked: list[_Asked]) -> None:
+        first: Operand = 0
+        for index, (seat, census) in enumerate(asked):
+            if census:
+                with self.context.free_of_charge():
+                    census.take(seat, self.picked, first, ir.Item(self.counts, index))
+            first = op("+", first, ir.Item(self.counts, index))
+
+    def count_each(self, census: Census, players: int) -> None:
+        context = self.context
+        with context.free_of_charge():
+            first = context.variable(0)
+            with context.counting(0, ir.Size(players)) as index:
+                census.take(ir.Item(players, index), self.picked, ir.Load(first), ir.Item(self.counts, index))
+                context.increase(first, ir.Item(self.counts, index))
 
     def take(self, ask: model.Ask, index: Operand) -> Operand:
         context, variable = self.context, ask.variable

@@ -6,7 +6,7 @@ from ruledsl.check.kinds import Name, Stage
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Moment, Operand
 from ruledsl.ir.program import Happening, Program, Routine, Slot, Study
-from ruledsl.lower import displays, layout, marks, measures, seating, statements, values, winning
+from ruledsl.lower import displays, holders, layout, marks, measures, seating, statements, values, winning
 from ruledsl.lower.builder import negated, op
 from ruledsl.lower.context import Context, Lowerings, Milestone
 
@@ -29,6 +29,8 @@ def lower(
     program.routines.append(Routine("", context.new_label(), context.slot()))
     program.shares_turns = rules.life_cycle[Stage.TURN].goes_round and not rules.life_cycle[Stage.TURN].needs_player
     piles = layout.lay_out(context)
+    if Study.CARDS in studies:
+        holders.lay_out(context)
     context.before_play = False
     context.milestones = {milestone: context.new_label() for milestone in Milestone}
     program.unfinished = context.milestones[Milestone.UNFINISHED]
@@ -70,6 +72,7 @@ def _main(context: Context, kept_piles: set[int]) -> None:
             context.jump(at[Milestone.NEW_ROUND])
     winning.find_winners(context)
     context.store(Slot.FINISHED, 1)
+    holders.count(context)
     if Study.MEASURES in context.studies and context.rules.measures:
         measures.take(context)
     context.close(ir.Halt(1), at[Milestone.UNFINISHED])

@@ -12,7 +12,7 @@ def take(context: Context) -> None:
     context.store(Slot.DEADLINE, op("+", ir.Load(Slot.STEPS), limits.STEPS_BETWEEN_DECISIONS))
     for routine in context.rules.measures:
         cells = context.seats if routine.needs_player else 1
-        first = context.row(cells)
+        first = context.study_row(cells)
         context.program.measures.append(
             Measured(routine.name, routine.result, bool(routine.needs_player), first, cells)
         )

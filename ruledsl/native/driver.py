@@ -1,5 +1,8 @@
 """The whole LLVM module: the routines, and the loop that plays one game after another."""
 
+from collections.abc import Iterator
+from itertools import accumulate
+
 from ruledsl.engine.bulk import Ending
 from ruledsl.ir.program import Slot
 from ruledsl.native.analysis import analyse
@@ -96,3 +99,15 @@ def _report(out: Writer, layout: Layout, index: str, ending: str) -> None:
         times = out.op("mul", is_counted, out.load(out.word(counter, out.word(expansion.tallies))))
         out.increase(cell("fired", counter), times)
         out.increase(cell("fired_in", counter), out.value(f"zext i1 {out.op('icmp sgt', times, 0)} to i64"))
+    for place, address in _each_slot(out, program.reported):
+        row = out.op("mul", index, layout.widths["reported"])
+        out.store(cell("reported", out.op("add", row, place)), out.load(address))
+    for place, address in _each_slot(out, program.summed):
+        out.increase(cell("summed", place), out.op("mul", is_counted, out.load(address)))
+
+
+def _each_slot(out: Writer, rows: list[range]) -> Iterator[tuple[str, str]]:
+    """Inside a loop over each row: a slot's place among all of theirs, and its address."""
+    for row, before in zip(rows, accumulate(map(len, rows), initial=0), strict=False):
+        with out.counting(len(row)) as index:
+            yield out.op("add", index, before), out.word(index, out.word(row.start))

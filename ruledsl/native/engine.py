@@ -10,14 +10,14 @@ from collections.abc import Sequence
 
 from attrs import define, field
 
-from ruledsl.engine.bulk import Batch
+from ruledsl.engine.bulk import Batch, sums_of
 from ruledsl.engine.chance import Generator
 from ruledsl.engine.memory import RUNNING, Memory
 from ruledsl.engine.policies import Policy
 from ruledsl.ir.program import Program
 from ruledsl.native import compiler, driver
 from ruledsl.native.expansion import Expansion
-from ruledsl.native.layout import COLUMNS, GAMES_IN_A_CALL, SEAT_COLUMNS, Layout
+from ruledsl.native.layout import GAMES_IN_A_CALL, Layout
 from ruledsl.native.writer import signed
 
 _WORD = 8
@@ -63,9 +63,9 @@ class _Compiled:
     def play(self, start: Memory, seed: int, first: int, count: int, seated: Sequence[Policy]) -> Batch:
         layout, program, batch = self._layout, self._layout.expansion.program, Batch()
         self._save(start, seated)
-        tallies = {name: layout.outputs[name] for name in ("fired", "fired_in")}
-        for place in tallies.values():
-            self._write(place, [0] * len(program.tallied))
+        sums = sums_of(program)
+        for name, size in sums.items():
+            self._write(layout.outputs[name], [0] * size)
         # Only the main thread hears Ctrl-C, and it needs the GIL to listen. ctypes raises what the handler raised.
         listens = threading.current_thread() is threading.main_thread()
         self._write(layout.check_signals, [_CHECK_SIGNALS if listens else 0])
@@ -73,13 +73,11 @@ class _Compiled:
         run, done = signed(Generator(seed % 2**64).bits()), 0
         while done < count:
             played = call(self._address, run, first + done, min(count - done, GAMES_IN_A_CALL))
-            for name in (*COLUMNS, *SEAT_COLUMNS):
-                self._read(
-                    getattr(batch, name), layout.outputs[name], played * (1 if name in COLUMNS else program.seats)
-                )
+            for name, width in layout.widths.items():
+                self._read(getattr(batch, name), layout.outputs[name], played * width)
             done += played
-        for name, place in tallies.items():
-            self._read(getattr(batch, name), place, len(program.tallied))
+        for name, size in sums.items():
+            self._read(getattr(batch, name), layout.outputs[name], size)
         return batch
 
     def _save(self, memory: Memory, seated: Sequence[Policy]) -> None:

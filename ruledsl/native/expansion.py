@@ -101,6 +101,8 @@ class Expansion:
             code.share(slot)
         for first in filter(None, (program.eliminated, program.scores, program.turns_taken, program.facing)):
             code.share(first, program.rows[first])
+        for first in program.study_rows:
+            code.share(first, program.rows[first])
         for holding in program.holdings:
             if not holding.is_pile and holding.type.kind is not Kind.LIST:
                 code.share(holding.first, len(holding.cells))

@@ -3,6 +3,7 @@
 from attrs import define, field
 
 from ruledsl import limits
+from ruledsl.engine.bulk import sums_of
 from ruledsl.native.expansion import Expansion
 
 # Lists are copied this many items at a time, so each has that much room to spare.
@@ -30,6 +31,8 @@ class Layout:
     # The address of `PyErr_CheckSignals`, or 0.
     check_signals: int = field(init=False)
     outputs: dict[str, int] = field(init=False)
+    # How many words each game has in each output that is not a sum.
+    widths: dict[str, int] = field(init=False)
     items: int = field(init=False)
     stride: int = field(init=False)
     words: int = 0
@@ -42,9 +45,10 @@ class Layout:
         self.sizes = self._take(len(program.lists))
         self.saved_slots, self.saved_sizes = self._take(self.expansion.lasting_slots), self._take(len(original.lists))
         self.laps, self.check_signals = self._take(1), self._take(1)
-        self.outputs = {name: self._take(GAMES_IN_A_CALL) for name in COLUMNS}
-        self.outputs |= {name: self._take(GAMES_IN_A_CALL * program.seats) for name in SEAT_COLUMNS}
-        self.outputs |= {name: self._take(len(program.tallied)) for name in ("fired", "fired_in")}
+        self.widths = dict.fromkeys(COLUMNS, 1) | dict.fromkeys(SEAT_COLUMNS, program.seats)
+        self.widths["reported"] = sum(map(len, program.reported))
+        self.outputs = {name: self._take(GAMES_IN_A_CALL * width) for name, width in self.widths.items()}
+        self.outputs |= {name: self._take(size) for name, size in sums_of(program).items()}
         self.items = self._take(len(program.lists) * self.stride)
         self.saved_lists = self._take(len(original.lists) * self.stride)
 
