@@ -373,7 +373,10 @@ def _gather_changes(book: Rulebook, words: Words, columns: Collection[str]) -> N
     for change in book.all(tree.ChangeCards):
         family, value = column_set(change.column.text), change.value
         if isinstance(value, tree.Text) and value.text:
-            words.declare_texts(family, [(value, value.text)])
+            # What a cell of the column says already must stay equal to that cell.
+            spellings = (words.vocabulary.spellings.get(str(member), "") for member in words.families[family])
+            if folded(value.text) not in map(folded, spellings):
+                words.declare_texts(family, [(value, value.text)])
         elif isinstance(value, tree.Name) and value.text not in taken and value.text not in words:
             is_new = words.is_plain(family) and not any(
                 folded(as_text(value.text)) == folded(str(m)) for m in words.families[family]
