@@ -25,6 +25,7 @@ NUMBER = 10**15
 LISTED_VALUES = 1_000_000
 ERRORS_SHOWN = 30
 PROBLEMS_FOUND = 300
+VALUES_IN_A_SWEEP = 50
 
 # Larger rules are played by the interpreter, unless the native engine is asked for.
 INSTRUCTIONS_COMPILED = 30_000

@@ -15,6 +15,7 @@ from ruledsl.cli.shared import game_options
 from ruledsl.cli.studying import play, present, run_options
 from ruledsl.diagnostics import UsageError
 from ruledsl.english import counted
+from ruledsl.syntax.columns import COPIES
 
 if TYPE_CHECKING:
     from ruledsl.lab.comparison import Entry
@@ -63,23 +64,27 @@ def _entries(flags: Flags, variants: Sequence[str], counts: Sequence[int | None]
         trial, baseline = flags.trial(count), len(entries)
         table = counted(trial.game.players, "player")
         entries.append(Entry(table if len(counts) > 1 else "As it is", trial, 0 if entries else None))
-        for variant in variants:
-            label, changed = _variant(flags, variant, trial)
+        for label, changed in (each for variant in variants for each in _variants(flags, variant, trial)):
             entries.append(Entry(f"{table}, {label}" if len(counts) > 1 else label, changed, baseline))
     return entries
 
 
-def _variant(flags: Flags, change: str, baseline: Trial) -> tuple[str, Trial]:
+def _variants(flags: Flags, change: str, baseline: Trial) -> list[tuple[str, Trial]]:
+    from ruledsl.lab.dials import Dial
+
     name, equals, value = change.partition("=")
     if equals and not change.endswith(".rules"):
         if name == "players" and name not in baseline.game.options:
             raise UsageError(f"To compare numbers of players, write: --players {baseline.game.players},{value}")
-        return change, evolve(flags, settings=(*flags.settings, change)).trial(baseline.game.players)
+        settings = [f"{name}={typed}" for typed in Dial.named(baseline.game, name).values(value).values()]
+        return [(s, evolve(flags, settings=(*flags.settings, s)).trial(baseline.game.players)) for s in settings]
     if change in baseline.game.options:
         allowed = baseline.game.options[change].allowed
         raise UsageError(f"`--variant {change}` has no value. Write --variant {change}=VALUE, with {allowed}.")
+    if change.endswith(tuple(f".{column}" for column in (*baseline.program.columns, COPIES) if column != "rules")):
+        raise UsageError(f'`--variant {change}` has no value. Write --variant "{change}=VALUE"')
     trial = evolve(flags, house_rules=(*flags.house_rules, change)).trial(baseline.game.players)
-    return Path(change).stem, trial
+    return [(Path(change).stem, trial)]
 
 
 COMMANDS = (compare,)
