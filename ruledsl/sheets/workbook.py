@@ -45,15 +45,17 @@ def _tabs(packed: zipfile.ZipFile, room: int) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book, tabs = CalamineWorkbook.from_filelike(_with_formulas_showing(packed)), {}
+    # Calamine refuses to look for merged cells in ods.
+    is_xlsx = "mimetype" not in packed.namelist()
     for about in book.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            tab = book.get_sheet_by_name(about.name)
+            tab = book.get_sheet_by_name(about.name, load_merged_cells=is_xlsx)
             last_row, last_column = tab.end or (0, 0)
             if (room := room - (last_row + 1) * (last_column + 1) * _BYTES_FOR_A_CELL) < 0:
                 raise MemoryError
             rows = tabs[about.name] = [[_text(cell) for cell in row] for row in tab.to_python(skip_empty_area=False)]
             # A cell that is merged down a column belongs to each of its rows.
-            for (top, left), (bottom, _) in tab.merged_cell_ranges or ():
+            for (top, left), (bottom, _) in (is_xlsx and tab.merged_cell_ranges) or ():
                 for row in rows[top + 1 : bottom + 1]:
                     row[left : left + 1] = rows[top][left : left + 1]
     return tabs
