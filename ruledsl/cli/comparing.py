@@ -19,13 +19,19 @@ from ruledsl.syntax.columns import COPIES
 
 if TYPE_CHECKING:
     from ruledsl.lab.comparison import Entry
+    from ruledsl.lab.dials import Dial
+    from ruledsl.lab.sweeps import Sweep
     from ruledsl.lab.trial import Trial
 
 
 @click.command()
 @click.argument("game")
 @click.option(
-    "--variant", "variants", multiple=True, metavar="CHANGE", help="NAME=VALUE, or a house-rule file. Repeatable."
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="CHANGE",
+    help="NAME=VALUE, NAME=1..5, NAME=a,b,c, or a house-rule file. NAME is an option, or CARD.COLUMN. Repeatable.",
 )
 @game_options
 @click.option("--players", metavar="N", help="How many play; or several counts to compare, as in 3-6 or 2,4,8.")
@@ -35,11 +41,11 @@ def compare(variants: tuple[str, ...], players: str | None, **given: Any) -> int
     from ruledsl.lab.comparison import Comparison, plan_for
 
     flags = Flags(**given)
-    entries = _entries(flags, list(dict.fromkeys(variants)), _player_counts(players))
+    entries, sweeps = _entries(flags, list(dict.fromkeys(variants)), _player_counts(players))
     if len(entries) == 1:
         raise UsageError("Say what to compare it with: --variant NAME=VALUE, --variant FILE.rules or --players 3-6.")
     plan = plan_for(entries, *flags.seed_and_games(entries[0].trial))
-    comparison = Comparison(entries, plan, play(plan, flags))
+    comparison = Comparison(entries, plan, play(plan, flags), sweeps)
     return present(comparison, comparison.runs, flags)
 
 
@@ -55,36 +61,51 @@ def _player_counts(text: str | None) -> Sequence[int | None]:
     return list(dict.fromkeys(counts))
 
 
-def _entries(flags: Flags, variants: Sequence[str], counts: Sequence[int | None]) -> list[Entry]:
+def _entries(flags: Flags, changes: Sequence[str], counts: Sequence[int | None]) -> tuple[list[Entry], list[Sweep]]:
     """Each variant is set against the game at its own table size, and each table size against the first."""
     from ruledsl.lab.comparison import Entry
+    from ruledsl.lab.sweeps import Sweep
 
     entries: list[Entry] = []
+    sweeps = []
     for count in counts:
         trial, baseline = flags.trial(count), len(entries)
-        table = counted(trial.game.players, "player")
+        players = trial.game.players
+        table = counted(players, "player")
         entries.append(Entry(table if len(counts) > 1 else "As it is", trial, 0 if entries else None))
-        for label, changed in (each for variant in variants for each in _variants(flags, variant, trial)):
-            entries.append(Entry(f"{table}, {label}" if len(counts) > 1 else label, changed, baseline))
-    return entries
+        for change in changes:
+            name, equals, text = change.partition("=")
+            if equals and not change.endswith(".rules"):
+                dial = _dial(trial, name, text)
+                values = dial.values(text)
+                settings = [f"{name}={typed}" for typed in values.values()]
+                variants = {setting: evolve(flags, settings=(*flags.settings, setting)) for setting in settings}
+                if len(values) > 1:
+                    sweeps.append(Sweep(dial, baseline, {value: len(entries) + n for n, value in enumerate(values)}))
+            else:
+                _check_is_a_file(trial, change)
+                variants = {Path(change).stem: evolve(flags, house_rules=(*flags.house_rules, change))}
+            for label, changed in variants.items():
+                entries.append(
+                    Entry(f"{table}, {label}" if len(counts) > 1 else label, changed.trial(players), baseline)
+                )
+    return entries, sweeps
 
 
-def _variants(flags: Flags, change: str, baseline: Trial) -> list[tuple[str, Trial]]:
+def _dial(baseline: Trial, name: str, text: str) -> Dial:
     from ruledsl.lab.dials import Dial
 
-    name, equals, value = change.partition("=")
-    if equals and not change.endswith(".rules"):
-        if name == "players" and name not in baseline.game.options:
-            raise UsageError(f"To compare numbers of players, write: --players {baseline.game.players},{value}")
-        settings = [f"{name}={typed}" for typed in Dial.named(baseline.game, name).values(value).values()]
-        return [(s, evolve(flags, settings=(*flags.settings, s)).trial(baseline.game.players)) for s in settings]
+    if name == "players" and name not in baseline.game.options:
+        raise UsageError(f"To compare numbers of players, write: --players {baseline.game.players},{text}")
+    return Dial.named(baseline.game, name)
+
+
+def _check_is_a_file(baseline: Trial, change: str) -> None:
     if change in baseline.game.options:
         allowed = baseline.game.options[change].allowed
         raise UsageError(f"`--variant {change}` has no value. Write --variant {change}=VALUE, with {allowed}.")
     if change.endswith(tuple(f".{column}" for column in (*baseline.program.columns, COPIES) if column != "rules")):
         raise UsageError(f'`--variant {change}` has no value. Write --variant "{change}=VALUE"')
-    trial = evolve(flags, house_rules=(*flags.house_rules, change)).trial(baseline.game.players)
-    return [(Path(change).stem, trial)]
 
 
 COMMANDS = (compare,)

@@ -61,6 +61,11 @@ def _label(text: str) -> str:
     return printable(text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 3] + "...")
 
 
+def _mark_fair(axes: Axes, place: float, label: str) -> None:
+    axes.axvline(place, color=_COLOURS[5], linestyle="--", linewidth=1.2, label=label)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 0.98), frameon=False, borderaxespad=0)
+
+
 def _bars(axes: Axes, chart: Bars) -> None:
     rows = range(len(chart.bars))
     axes.barh(rows, [bar.share for bar in chart.bars], height=0.65, color=_COLOURS[4])
@@ -69,8 +74,7 @@ def _bars(axes: Axes, chart: Bars) -> None:
             margins = [[max(0, bar.share - bar.interval[0])], [max(0, bar.interval[1] - bar.share)]]
             axes.errorbar(bar.share, row, xerr=margins, color=_INK, capsize=3, linewidth=1)
     if chart.fair_share:
-        axes.axvline(chart.fair_share, color=_COLOURS[5], linestyle="--", linewidth=1.2, label="A fair share")
-        axes.legend(loc="lower right", bbox_to_anchor=(1, 0.98), frameon=False, borderaxespad=0)
+        _mark_fair(axes, chart.fair_share, "A fair share")
     axes.set_yticks(rows, [_label(bar.label) for bar in chart.bars])
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.set_xlim(left=0)
@@ -101,6 +105,8 @@ def _plot(axes: Axes, plot: Plot) -> None:
     if len(drawn) > 1:
         names = tuple(_label(series.name) for series in plot.series)
         axes.legend(drawn, names, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    if plot.fair is not None:
+        _mark_fair(axes, plot.fair, "Fair")
     for row in range(1, len(labels)):
         axes.axhline(row - 0.5, color="#cccccc", linewidth=0.6)
     axes.set_yticks(range(len(labels)), [_label(label) for label in labels])

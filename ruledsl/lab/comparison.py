@@ -8,14 +8,15 @@ from typing import Any
 
 from attrs import frozen
 
-from ruledsl.english import joined
-from ruledsl.lab import findings, intervals, measures, wording
-from ruledsl.lab.differences import CHANGED, SAME, Difference, Topic, topics_for
+from ruledsl.english import joined, quoted
+from ruledsl.lab import findings, intervals, measures, sweeps, wording
+from ruledsl.lab.differences import CHANGED, SAME, Difference, Theme, Topic, never_mattered, topics_for
 from ruledsl.lab.document import Block, Document, Findings, Heading, Paragraph, Plot, Series, Table
-from ruledsl.lab.intervals import FEWEST_GAMES, Estimate
+from ruledsl.lab.intervals import FEWEST_GAMES
 from ruledsl.lab.measures import Measure
 from ruledsl.lab.running import Contrast, Outcome, Plan
 from ruledsl.lab.simulation import Simulation
+from ruledsl.lab.sweeps import Sweep, Swept
 from ruledsl.lab.trial import Trial
 
 _COLUMNS_FOR_GAMES = 55
@@ -48,6 +49,7 @@ class Comparison:
     entries: Sequence[Entry]
     plan: Plan
     outcome: Outcome
+    sweeps: Sequence[Sweep] = ()
 
     @cached_property
     def runs(self) -> list[Simulation]:
@@ -69,17 +71,30 @@ class Comparison:
         before, after = (self.runs[n] for n in (contrast.baseline, contrast.variant))
         return [t for t in topics_for(before.trial, after.trial) if t.applies(before.totals, after.totals)]
 
+    @cached_property
+    def _swept(self) -> list[Swept]:
+        differences = {contrast.variant: found for contrast, found in self.differences.items()}
+        return [Swept(sweep, self.runs, differences) for sweep in self.sweeps]
+
     def _sentences(self, contrast: Contrast) -> list[str]:
+        return [*self._changes(contrast), *self._new_measures(contrast)]
+
+    def _new_measures(self, contrast: Contrast) -> list[str]:
+        before, after = (self.plan.trials[n].program.measures for n in (contrast.baseline, contrast.variant))
+        new = [line.label for line in after if line.label not in {usual.label for usual in before}]
+        return [f"Only this version measures {quoted(new)}. To compare that, add it to both with --with."] * bool(new)
+
+    def _changes(self, contrast: Contrast) -> list[str]:
         before, after = (self.outcome.totals[n] for n in (contrast.baseline, contrast.variant))
         differences = self.differences[contrast]
         said = [*findings.troubles(after), *(d.sentence for d in differences if d.is_change)]
         if min(before.finished, after.finished) < FEWEST_GAMES:
             return [*said, findings.TOO_FEW]
-        if all(d.change == Estimate(0, 0, 0) for d in differences):
+        if never_mattered(differences):
             return [*said, "Every game came out just the same. With these bots, the change never mattered."]
         changed = {d.topic.theme for d in differences if d.is_change}
         if steady := [theme for theme in dict.fromkeys(d.topic.theme for d in differences) if theme not in changed]:
-            said.append(f"No difference was found in {joined(steady, 'or')}.")
+            said.append(f"No difference was found in {joined((theme.value for theme in steady), 'or')}.")
         return [*said, *self._new_rules(contrast)]
 
     def _new_rules(self, contrast: Contrast) -> list[str]:
@@ -96,11 +111,11 @@ class Comparison:
         return CHANGED if any(difference.is_change for difference in self.differences[contrast]) else SAME
 
     def _title(self, contrast: Contrast) -> str:
-        against = f", against {self.entries[contrast.baseline].label}" if self._is_sweep else ""
+        against = f", against {self.entries[contrast.baseline].label}" if self._compares_tables else ""
         return self.entries[contrast.variant].label + against
 
     @property
-    def _is_sweep(self) -> bool:
+    def _compares_tables(self) -> bool:
         return len({trial.game.players for trial in self.plan.trials}) > 1
 
     def json(self) -> dict[str, Any]:
@@ -115,43 +130,59 @@ class Comparison:
 
         baseline = self.runs[0].json() | {"label": self.entries[0].label}
         shared = {key: baseline[key] for key in ("game", "seed", "games", "interrupted", "engine")}
-        return shared | {"baseline": baseline, "variants": [variant(contrast) for contrast in self.plan.contrasts]}
+        variants = [variant(contrast) for contrast in self.plan.contrasts]
+        return shared | {"baseline": baseline, "variants": variants, "sweeps": [each.json() for each in self._swept]}
 
     def document(self) -> Document:
-        first, contrasts = self.runs[0], self.plan.contrasts
+        first, in_sweeps = self.runs[0], {place for sweep in self.sweeps for place in sweep.variants.values()}
         blocks: list[Block] = []
-        if troubles := findings.troubles(first.totals):
-            blocks.append(Findings(tuple(troubles), self.entries[0].label))
-        blocks += [Findings(tuple(self._sentences(c)), f"{self._title(c)}: {self._verdict(c)}") for c in contrasts]
-        blocks += [Heading("Side by side"), *self._side_by_side(), *self._plots()]
+        for swept in self._swept:
+            table = f"{self.entries[swept.sweep.baseline].label}, " * self._compares_tables
+            blocks += [Findings(tuple(swept.sentences()), table + swept.name), swept.chart()]
+        blocks += [Paragraph(sweeps.HOW_TO_READ)] * bool(self.sweeps)
+        if contrasts := [contrast for contrast in self.plan.contrasts if contrast.variant not in in_sweeps]:
+            blocks += self._one_by_one(contrasts)
+        troubled = {n: games for n, run in enumerate(self.runs) if (games := list(run.troubled_games()))}
+        # A sweep's values mostly go wrong in the same way, so one of them will do.
+        repeats = {n for sweep in self.sweeps for n in sorted(troubled.keys() & sweep.variants.values())[1:]}
+        for place in sorted(troubled.keys() - repeats):
+            blocks += [Heading(f"Games to look at: {self.entries[place].label}"), *troubled[place]]
+        company = f"bots ({first.trial.bot_names[0]})" if self._compares_tables else first.trial.company
+        subtitle = f"{first.extent} of each version, on the same seeds, by {company}. Seed {self.plan.seed}."
+        return Document(first.trial.title, subtitle, tuple(blocks))
+
+    def _one_by_one(self, contrasts: Sequence[Contrast]) -> Iterator[Block]:
+        if troubles := findings.troubles(self.runs[0].totals):
+            yield Findings(tuple(troubles), self.entries[0].label)
+        for contrast in contrasts:
+            yield Findings(tuple(self._sentences(contrast)), f"{self._title(contrast)}: {self._verdict(contrast)}")
+        places = sorted({place for contrast in contrasts for place in (contrast.baseline, contrast.variant)})
+        yield Heading("Side by side")
+        yield from self._side_by_side(contrasts, places)
+        yield from self._plots(places)
         for contrast in contrasts:
             if differences := self.differences[contrast]:
                 rows = tuple(difference.row for difference in differences)
                 marked = frozenset((n, 3) for n, difference in enumerate(differences) if difference.is_change)
-                table = Table(("", "Difference", "95% interval", "Verdict"), rows, marked)
-                blocks += [Heading(self._title(contrast)), table]
-        blocks.append(Paragraph(_HOW_TO_READ))
-        for entry, run in zip(self.entries, self.runs, strict=True):
-            if troubled := list(run.troubled_games()):
-                blocks += [Heading(f"Games to look at: {entry.label}"), *troubled]
-        company = f"bots ({first.trial.bot_names[0]})" if self._is_sweep else first.trial.company
-        subtitle = f"{first.extent} of each version, on the same seeds, by {company}. Seed {self.plan.seed}."
-        return Document(first.trial.title, subtitle, tuple(blocks))
+                yield Heading(self._title(contrast))
+                yield Table(("", "Difference", "95% interval", "Verdict"), rows, marked)
+        yield Paragraph(_HOW_TO_READ)
 
-    def _side_by_side(self) -> Iterator[Table]:
-        cells: dict[str, dict[int, str]] = {}
-        for contrast, differences in self.differences.items():
-            for difference in differences:
-                row = cells.setdefault(difference.topic.label, {})
+    def _side_by_side(self, contrasts: Sequence[Contrast], places: Sequence[int]) -> Iterator[Table]:
+        # A measure may have the label of another topic.
+        cells: dict[tuple[str, Theme], dict[int, str]] = {}
+        for contrast in contrasts:
+            for difference in self.differences[contrast]:
+                row = cells.setdefault((difference.topic.label, difference.topic.theme), {})
                 row[contrast.baseline], row[contrast.variant] = difference.figures
-        across = max(3, _COLUMNS_FOR_GAMES // (2 + max(len(entry.label) for entry in self.entries)))
-        for start in range(0, len(self.entries), across):
-            shown = range(len(self.entries))[start : start + across]
-            rows = tuple((label, *(row.get(n, "") for n in shown)) for label, row in cells.items())
+        across = max(3, _COLUMNS_FOR_GAMES // (2 + max(len(self.entries[n].label) for n in places)))
+        for start in range(0, len(places), across):
+            shown = places[start : start + across]
+            rows = tuple((label, *(row.get(n, "") for n in shown)) for (label, _), row in cells.items())
             yield Table(("", *(self.entries[n].label for n in shown)), rows)
 
-    def _plots(self) -> Iterator[Plot]:
-        runs = [(entry.label, run) for entry, run in zip(self.entries, self.runs, strict=True) if run.totals.finished]
+    def _plots(self, places: Sequence[int]) -> Iterator[Plot]:
+        runs = [(self.entries[n].label, self.runs[n]) for n in places if self.runs[n].totals.finished]
         if runs:
             yield Plot("Wins, % of games", tuple(Series(label, tuple(self._wins(run))) for label, run in runs))
             means = [(label, intervals.mean(run.totals, measures.TURNS)) for label, run in runs]
@@ -159,7 +190,11 @@ class Comparison:
 
     def _wins(self, run: Simulation) -> Iterator[tuple[str, float, float, float]]:
         trial, players = run.trial, run.trial.game.players
-        for place in sorted({0, players - 1}) if self._is_sweep else range(players):
+        if trial.sides == 1:
+            rate = intervals.rate(1 - run.totals.mean(measures.NO_WINNER), run.totals.finished)
+            yield "Games won", 100 * rate.value, 100 * rate.low, 100 * rate.high
+            return
+        for place in sorted({0, players - 1}) if self._compares_tables else range(players):
             wins = Measure(measures.POSITION_WIN if trial.is_even else measures.SEAT_WIN, place)
             rate = findings.win_rate(trial, run.totals, wins)
             label = f"Going {wording.ordinal(place, players)}" if trial.is_even else f"Seat {place + 1}"

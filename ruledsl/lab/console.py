@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
+from textwrap import wrap
 from time import monotonic
 
 from rich import progress as rich_progress
 from rich import table as rich_table
 from rich.bar import Bar as RichBar
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from ruledsl.english import printable
 from ruledsl.lab.document import Bars, Block, Command, Document, Findings, Heading, Heat, Paragraph, Plot, Table
 
 _WIDEST = 100
-_WIDEST_BAR, _NARROWEST_BAR = 40, 6
+_WIDEST_BAR, _USEFUL_BAR, _NARROWEST_BAR = 40, 12, 6
+_WIDEST_HEADER = 11
 _QUIET_SECONDS = 0.7
 
 
@@ -80,19 +83,34 @@ def _indented(console: Console, content: RenderableType) -> None:
         console.print(line, soft_wrap=True)
 
 
-def _grid(headers: tuple[str, ...], rows: Sequence[Sequence[RenderableType]]) -> RenderableType:
+def _grid(
+    headers: Sequence[str], rows: Sequence[Sequence[RenderableType]], widths: Sequence[int] = ()
+) -> RenderableType:
     table = rich_table.Table(box=None, pad_edge=False, header_style="dim")
-    for column, header in enumerate(headers):
-        table.add_column(_text(header), justify="right" if column and header != "Verdict" else "left", overflow="fold")
+    for column, (header, width) in enumerate(zip_longest(headers, widths)):
+        is_a_figure = column and header != "Verdict"
+        table.add_column(_text(header), justify="right" if is_a_figure else "left", overflow="fold", max_width=width)
     for row in rows:
         table.add_row(*row)
     return table
 
 
 def _bars(console: Console, chart: Bars) -> RenderableType:
-    texts = [(bar.label, *bar.cells) for bar in chart.bars]
-    taken = sum(max(map(cell_len, column)) + 2 for column in zip(chart.headers, *texts, strict=True))
-    width = max(_NARROWEST_BAR, min(_WIDEST_BAR, console.width - taken - 2))
+    """Where room is short the headers are wrapped, and then the last columns go into tables of their own."""
+    columns = list(zip(chart.headers, *((bar.label, *bar.cells) for bar in chart.bars), strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+
+    def room(places: Sequence[int]) -> int:
+        return console.width - 2 - sum(widths[place] + 2 for place in (0, *places))
+
+    if room(range(1, len(columns))) < _USEFUL_BAR:
+        widths = [max(map(cell_len, (*wrap(header, _WIDEST_HEADER), *cells))) for header, *cells in columns]
+    tables: list[list[int]] = [[1]]
+    for place in range(2, len(columns)):
+        if room([*tables[-1], place]) < _NARROWEST_BAR * (len(tables) == 1):
+            tables.append([])
+        tables[-1].append(place)
+    width = max(_NARROWEST_BAR, min(_WIDEST_BAR, room(tables[0])))
     longest = max(bar.share for bar in chart.bars) or 1
 
     def drawn(share: float) -> RenderableType:
@@ -100,8 +118,18 @@ def _bars(console: Console, chart: Bars) -> RenderableType:
             return Text(("#" * round(width * share / longest)).ljust(width, "."))
         return RichBar(longest, 0, share, width=width, color="cyan")
 
-    rows = [[_text(bar.label), drawn(bar.share), *map(_text, bar.cells)] for bar in chart.bars]
-    return _grid((chart.headers[0], "", *chart.headers[1:]), rows)
+    def table(places: list[int], has_bars: bool) -> RenderableType:
+        headers, sizes = [chart.headers[n] for n in (0, *places)], [widths[n] for n in (0, *places)]
+        rows = [
+            [_text(bar.label), *[drawn(bar.share)] * has_bars, *(_text(bar.cells[n - 1]) for n in places)]
+            for bar in chart.bars
+        ]
+        if has_bars:
+            headers.insert(1, "")
+            sizes.insert(1, width)
+        return _grid(headers, rows, sizes)
+
+    return Group(table(tables[0], True), *(part for places in tables[1:] for part in ("", table(places, False))))
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from enum import Enum
 from fractions import Fraction
 from typing import Any
 
@@ -12,17 +14,31 @@ from ruledsl.lab.intervals import FEWEST_GAMES, Estimate
 from ruledsl.lab.measures import FINISHED, Measure
 from ruledsl.lab.totals import Pairing, Totals
 from ruledsl.lab.trial import Trial
+from ruledsl.types import Kind
 
 CHANGED, SAME = "changed", "no difference found at this sample size"
 _ONE = Fraction(1)
+
+
+class Theme(Enum):
+    """What a topic is a part of, for saying where no difference was found."""
+
+    WHO_WINS = "who wins"
+    LENGTH = "length"
+    CHOICES = "the number of choices"
+    SCORES = "scores"
+    CLOSENESS = "how close games are"
+    TIES = "ties"
+    NO_WINNER = "games that nobody wins"
+    UNFINISHED = "unfinished games"
+    MEASURES = "the measures"
 
 
 @frozen
 class Topic:
     key: str
     label: str
-    # What it is a part of, for saying where no difference was found.
-    theme: str
+    theme: Theme
     # A sentence with places for the direction, the new figure and the old one.
     template: str
     down_and_up: tuple[str, str]
@@ -38,16 +54,29 @@ class Topic:
             return bool(before.unfinished or after.unfinished)
         is_measured = bool(before.finished and after.finished)
         is_ever_seen = bool(before.squares[self.mine] or after.squares[self.theirs])
-        return is_measured and (is_ever_seen or self.theme == _WHO_WINS)
+        return is_measured and (is_ever_seen or self.theme in (Theme.WHO_WINS, Theme.MEASURES))
+
+    def figure(self, totals: Totals, is_baseline: bool = False) -> float:
+        if self.mine == FINISHED:
+            return totals.unfinished / totals.games
+        return float(totals.mean(self.mine if is_baseline else self.theirs) * self.scales[not is_baseline])
+
+    def digits(self, size: float) -> int:
+        return 1 if self.is_rate else wording.digits_for(size, self.currency)
+
+    def written(self, figure: float, size: float, extra_digits: int = 0) -> str:
+        """With the digits that suit a figure of this size, so that those in a row or column line up."""
+        digits = self.digits(size) + extra_digits
+        return wording.percent(figure, digits) if self.is_rate else wording.number(figure, digits, self.currency)
 
     def difference(self, before: Totals, after: Totals, pairing: Pairing, claims: int) -> Difference:
+        old, new = self.figure(before, is_baseline=True), self.figure(after)
         if self.mine == FINISHED:
             games = before.games
             change = intervals.change_in_share(before.unfinished, after.unfinished, games, claims)
-            return Difference(self, before.unfinished / games, after.unfinished / games, change, games)
+            return Difference(self, old, new, change, games)
         change = intervals.change((before, after), (self.mine, self.theirs), self.scales, pairing, claims)
-        old, new = before.mean(self.mine) * self.scales[0], after.mean(self.theirs) * self.scales[1]
-        return Difference(self, float(old), float(new), change, min(before.finished, after.finished))
+        return Difference(self, old, new, change, min(before.finished, after.finished))
 
 
 @frozen
@@ -63,14 +92,11 @@ class Difference:
         return self.games >= FEWEST_GAMES and self.change.rules_out(0)
 
     def _figures(self, extra_digits: int = 0) -> tuple[str, ...]:
-        both = (self.before, self.after)
-        if self.topic.is_rate:
-            return tuple(wording.percent(share, 1 + extra_digits) for share in both)
-        return tuple(wording.number(x, self._digits + extra_digits, self.topic.currency) for x in both)
+        return tuple(self.topic.written(figure, self._size, extra_digits) for figure in (self.before, self.after))
 
     @property
-    def _digits(self) -> int:
-        return 1 if self.topic.is_rate else wording.digits_for(self.before, self.topic.currency)
+    def _size(self) -> float:
+        return self.before or self.after
 
     @property
     def figures(self) -> tuple[str, ...]:
@@ -85,7 +111,7 @@ class Difference:
     def row(self) -> tuple[str, ...]:
         topic, change = self.topic, self.change
         scale = 100 if topic.is_rate else 1
-        digits = wording.digits_to_show(change, scale, self._digits)
+        digits = wording.digits_to_show(change, scale, topic.digits(self._size))
         value, low, high = (
             wording.number(scale * x, digits, topic.currency, signed=True)
             for x in (change.value, change.low, change.high)
@@ -104,7 +130,10 @@ class Difference:
         }
 
 
-_WHO_WINS = "who wins"
+def never_mattered(differences: Sequence[Difference]) -> bool:
+    return all(difference.change == Estimate(0, 0, 0) for difference in differences)
+
+
 _HOW_OFTEN = ("less often", "more often")
 
 
@@ -112,10 +141,10 @@ def topics_for(baseline: Trial, variant: Trial) -> list[Topic]:
     currency = baseline.program.score_type.currency
     per_player = (Fraction(1, baseline.game.players), Fraction(1, variant.game.players))
 
-    def topic(measure: Measure, key: str, label: str, theme: str, template: str, *ways: str, **more: Any) -> Topic:
+    def topic(measure: Measure, key: str, label: str, theme: Theme, template: str, *ways: str, **more: Any) -> Topic:
         return Topic(key, label, theme, template, (ways[0], ways[1]), measure, measure, **more)
 
-    def share(measure: Measure, key: str, label: str, theme: str) -> Topic:
+    def share(measure: Measure, key: str, label: str, theme: Theme) -> Topic:
         template = label + " are {way}: {new} of games instead of {old}."
         return topic(measure, key, label, theme, template, "rarer", "more common", is_rate=True)
 
@@ -126,30 +155,52 @@ def topics_for(baseline: Trial, variant: Trial) -> list[Topic]:
     closeness = ("closer", "further apart")
     return [
         *_win_topics(baseline, variant),
-        topic(measures.TURNS, "turns", "Turns", "length", length, "shorter", "longer"),
-        topic(measures.DECISIONS, "decisions", "Choices", "the number of choices", choices, "fewer", "more"),
+        topic(measures.TURNS, "turns", "Turns", Theme.LENGTH, length, "shorter", "longer"),
+        topic(measures.DECISIONS, "decisions", "Choices", Theme.CHOICES, choices, "fewer", "more"),
         topic(
             measures.TOTAL_SCORE,
             "score",
             "Average score",
-            "scores",
+            Theme.SCORES,
             score,
             "lower",
             "higher",
             currency=currency,
             scales=per_player,
         ),
-        topic(
-            measures.SPREAD, "spread", "Best to worst score", "how close games are", gap, *closeness, currency=currency
-        ),
-        share(measures.TIE, "ties", "Ties", "ties"),
-        share(measures.NO_WINNER, "no_winner", "Games nobody wins", "games that nobody wins"),
-        share(FINISHED, "unfinished", "Unfinished games", "unfinished games"),
+        topic(measures.SPREAD, "spread", "Best to worst score", Theme.CLOSENESS, gap, *closeness, currency=currency),
+        share(measures.TIE, "ties", "Ties", Theme.TIES),
+        share(measures.NO_WINNER, "no_winner", "Games nobody wins", Theme.NO_WINNER),
+        share(FINISHED, "unfinished", "Unfinished games", Theme.UNFINISHED),
+        *_measure_topics(baseline, variant),
     ]
+
+
+def _measure_topics(baseline: Trial, variant: Trial) -> Iterator[Topic]:
+    """For each `measure` line that both have. One for each player is averaged over them."""
+    usual = {(line.label, line.type.kind): line for line in baseline.program.measures}
+    for line in variant.program.measures:
+        if before := usual.get((line.label, line.type.kind)):
+            is_rate, label = line.type.kind is Kind.YES_NO, line.label.replace("{", "{{").replace("}", "}}")
+            yield Topic(
+                line.label,
+                line.label,
+                Theme.MEASURES,
+                f"`{label}` is {{way}}: {{new}} {'of the time' if is_rate else 'on average'} instead of {{old}}.",
+                ("rarer", "more common") if is_rate else ("lower", "higher"),
+                *(measures.declared(before), measures.declared(line)),
+                is_rate,
+                line.type.currency,
+                (Fraction(1, before.cells), Fraction(1, line.cells)),
+            )
 
 
 def _win_topics(baseline: Trial, variant: Trial) -> list[Topic]:
     players, new_players = baseline.game.players, variant.game.players
+    if baseline.sides == variant.sides == 1 and max(players, new_players) > 1:
+        won, template = Measure(measures.SEAT_WIN), "The game is won {way}: {new} of the time instead of {old}."
+        scales = (Fraction(players), Fraction(new_players))
+        return [Topic("won", "Games won", Theme.WHO_WINS, template, _HOW_OFTEN, won, won, True, "", scales)]
     if players != new_players:
         # A bigger table lowers everyone's win rate, which says nothing about fairness.
         ends = {"first": (0, 0), "last": (players - 1, new_players - 1)}
@@ -157,7 +208,7 @@ def _win_topics(baseline: Trial, variant: Trial) -> list[Topic]:
             Topic(
                 f"{end}_against_fair_share",
                 f"Going {end} (fair = 1)",
-                _WHO_WINS,
+                Theme.WHO_WINS,
                 f"Going {end} is {{way}}: it wins {{new}} times a fair share instead of {{old}}.",
                 ("worse", "better"),
                 *(Measure(measures.POSITION_WIN, mine), Measure(measures.POSITION_WIN, theirs)),
@@ -175,6 +226,6 @@ def _win_topics(baseline: Trial, variant: Trial) -> list[Topic]:
         both = (Measure(wins, place), Measure(wins, place))
         scales = (team_size, team_size)
         topics.append(
-            Topic(f"{key}_{place + 1}", f"{who} wins", _WHO_WINS, template, _HOW_OFTEN, *both, True, "", scales)
+            Topic(f"{key}_{place + 1}", f"{who} wins", Theme.WHO_WINS, template, _HOW_OFTEN, *both, True, "", scales)
         )
     return topics

@@ -49,6 +49,8 @@ class Bars:
     is_histogram: bool = False
     # If the bars are bands of values, a table of every value, for where there is room.
     in_full: Table | None = None
+    # If the bars stand for something other than shares of games, what a page draws in their place.
+    plot: "Plot | None" = None
 
 
 @frozen
@@ -64,6 +66,8 @@ class Plot:
 
     axis: str
     series: tuple[Series, ...]
+    # Where on the axis a line marks what would be fair.
+    fair: float | None = None
 
 
 @frozen

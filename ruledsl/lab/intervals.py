@@ -62,10 +62,10 @@ def deviation(totals: Totals, measure: Measure) -> float:
     return math.sqrt(totals.scatter(measure) / max(totals.finished - 1, 1))
 
 
-def mean(totals: Totals, measure: Measure, parts: int = 1) -> Estimate:
+def mean(totals: Totals, measure: Measure, parts: int = 1, claims: int = 1) -> Estimate:
     """If the measure is a total of several `parts`, this is the mean of one."""
     error = deviation(totals, measure) / math.sqrt(totals.finished) / parts
-    return Estimate.around(totals.mean(measure) / parts, _student(1, totals.finished) * error)
+    return Estimate.around(totals.mean(measure) / parts, _student(claims, totals.finished) * error)
 
 
 def lead(totals: Totals, ahead: Measure, behind: Measure, claims: int, scale: int = 1) -> Estimate:

@@ -20,8 +20,9 @@ h2 { font-size: 1.2rem; margin: 2.2rem 0 .5rem }
 svg { width: 100%; min-width: 32rem; height: auto }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .6rem; border-bottom: 1px solid #e4e4e4; text-align: right }
-td, th { white-space: nowrap }
-th:first-child, td:first-child { text-align: left; white-space: pre-wrap }
+td { white-space: nowrap }
+th { vertical-align: bottom }
+th:first-child, td:first-child { text-align: left; white-space: pre-wrap; min-width: 6rem }
 mark { background: #ffe9b3; font-weight: 600; padding: 0 .3rem }
 pre { background: #f4f4f4; padding: .6rem; white-space: pre-wrap; margin-top: -.6rem; user-select: all }
 """
@@ -67,7 +68,7 @@ def _block(block: Block) -> str:
             )
             if block.is_histogram:
                 figures = f"<details><summary>As a table</summary>{figures}</details>"
-            return _chart(block, f"{block.headers[1]}, by {block.headers[0].lower()}") + figures
+            return _chart(block.plot or block, f"{block.headers[1]}, by {block.headers[0].lower()}") + figures
         case Plot():
             return _chart(block, block.axis)
         case Heat():

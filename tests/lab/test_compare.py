@@ -8,6 +8,7 @@ from support import ROOT, bundled, game_from
 
 from ruledsl import limits
 from ruledsl.engine.chance import game_seed
+from ruledsl.ir.program import Study
 from ruledsl.lab.comparison import Comparison, Entry, plan_for
 from ruledsl.lab.running import run
 
@@ -15,7 +16,8 @@ QUICK = ("--engine", "interpreter", "--seed", 1)
 
 
 def compared(game, *variants, games=300, seed=1):
-    entries = [Entry("game", trial(game)), *(Entry("variant", trial(variant), 0) for variant in variants)]
+    first, *others = (trial(each.studied(Study.MEASURES)) for each in (game, *variants))
+    entries = [Entry("game", first), *(Entry("variant", other, 0) for other in others)]
     plan = plan_for(entries, seed, games)
     return Comparison(entries, plan, run(plan, jobs=1)).json()
 
@@ -81,6 +83,27 @@ def test_each_version_has_the_figures_that_simulate_gives_it(tmp_path, capsys):
     for variant, change in zip(found["variants"], [("--set", "bonus=2"), ("--with", rule)], strict=True):
         alone = figures(capsys, "simulate", game, *change, *flags)
         assert all(variant[key] == alone[key] for key in ("seats", "positions", "turns", "ties", "longest"))
+
+
+def test_measures_are_compared_like_the_other_figures():
+    lines = (
+        'measure "Points": player.points\nmeasure "First {beats} 6": seat(1).points > 6\n'
+        'measure "Never": 0\nmeasure "Turns": 1 if seat(1).points is 7 and seat(2).points is 1 otherwise 0'
+    )
+    game = game_from(HIGH_ROLL + lines)
+    variant = compared(game, game.variant(options={"bonus": 1}), games=1000)["variants"][0]
+    found = differences(variant)
+    assert found["Points"]["interval"] == pytest.approx([1 / 3, 1 / 3])
+    assert found["First {beats} 6"]["interval"][0] < 1 / 6 < found["First {beats} 6"]["interval"][1]
+    assert (found["Never"]["changed"], found["turns"]["changed"], found["Turns"]["changed"]) == (False, False, True)
+    said = "\n".join(variant["findings"])
+    assert re.search(r"`First {beats} 6` is more common: 1\d.\d% of the time instead of 0.0%", said)
+    assert re.search(r"`Turns` is higher: 0.0[1-4]\d\d on average", said)
+
+
+def test_a_measure_that_only_a_variant_has_is_not_compared():
+    variant = compared(game_from(HIGH_ROLL), game_from(HIGH_ROLL + 'measure "Own": turns'), games=30)["variants"][0]
+    assert "Own" not in differences(variant) and "Only this version measures `Own`" in variant["findings"][-1]
 
 
 def test_a_sweep_judges_fairness_against_a_fair_share(tmp_path, capsys):
