@@ -9,7 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from ruledsl.english import joined, quoted
-from ruledsl.lab import findings, intervals, measures, sweeps, wording
+from ruledsl.lab import findings, intervals, measures, sweeps, wording, yardsticks
 from ruledsl.lab.differences import CHANGED, SAME, Difference, Theme, Topic, never_mattered, topics_for
 from ruledsl.lab.document import Block, Document, Findings, Heading, Paragraph, Plot, Series, Table
 from ruledsl.lab.intervals import FEWEST_GAMES
@@ -76,6 +76,11 @@ class Comparison:
         differences = {contrast.variant: found for contrast, found in self.differences.items()}
         return [Swept(sweep, self.runs, differences) for sweep in self.sweeps]
 
+    @cached_property
+    def _of_table_sizes(self) -> tuple[str, ...]:
+        unchanged = {run.trial.game.players: run for run in reversed(self.runs)}
+        return tuple(yardsticks.of_table_sizes(list(unchanged.values())[::-1]))
+
     def _sentences(self, contrast: Contrast) -> list[str]:
         return [*self._changes(contrast), *self._new_measures(contrast)]
 
@@ -131,11 +136,12 @@ class Comparison:
         baseline = self.runs[0].json() | {"label": self.entries[0].label}
         shared = {key: baseline[key] for key in ("game", "seed", "games", "interrupted", "engine")}
         variants = [variant(contrast) for contrast in self.plan.contrasts]
-        return shared | {"baseline": baseline, "variants": variants, "sweeps": [each.json() for each in self._swept]}
+        swept = [each.json() for each in self._swept]
+        return shared | {"baseline": baseline, "variants": variants, "sweeps": swept, "findings": self._of_table_sizes}
 
     def document(self) -> Document:
         first, in_sweeps = self.runs[0], {place for sweep in self.sweeps for place in sweep.variants.values()}
-        blocks: list[Block] = []
+        blocks: list[Block] = [Findings(self._of_table_sizes, "Players")] if self._of_table_sizes else []
         for swept in self._swept:
             table = f"{self.entries[swept.sweep.baseline].label}, " * self._compares_tables
             blocks += [Findings(tuple(swept.sentences()), table + swept.name), swept.chart()]

@@ -7,7 +7,7 @@ from itertools import combinations
 from math import comb
 from typing import Any, Protocol
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ruledsl.english import quoted
 from ruledsl.lab import findings, intervals, measures, wording
@@ -56,11 +56,15 @@ def for_game(runs: Sequence[Simulation]) -> Yardstick:
     trial, played = runs[0].trial, [run for run in runs if run.totals.finished]
     if trial.sides == 1:
         return _Wins() if any(run.totals.sums[measures.NO_WINNER] for run in played) else _Score()
-    if not trial.is_even:
+    return _gap_for(played)
+
+
+def _gap_for(runs: Sequence[Simulation]) -> _Gap:
+    if not all(run.trial.is_even for run in runs):
         return _Gap(measures.SEAT_WIN)
     # If different seats start, a seat can matter though the order of play does not.
     gaps = _Gap(measures.POSITION_WIN), _Gap(measures.SEAT_WIN)
-    return gaps[any(gaps[1].width(run, len(runs)).low > gaps[0].width(run, len(runs)).high for run in played)]
+    return gaps[any(gaps[1].width(run, len(runs)).low > gaps[0].width(run, len(runs)).high for run in runs)]
 
 
 def fairest(readings: Mapping[str, Reading]) -> tuple[str | None, list[str]]:
@@ -85,6 +89,21 @@ def doubts(readings: Mapping[str, Reading]) -> Iterator[str]:
         yield readings[best].remark
 
 
+def of_table_sizes(runs: Sequence[Simulation]) -> Iterator[str]:
+    """Names the fairest. A bigger table lowers everyone's win rate, so gaps are taken in fair shares."""
+    runs = [run for run in runs if run.trial.sides > 1 and run.totals.finished]
+    yardstick, readings = _gap_for(runs), {}
+    for run in runs:
+        reading, sides = yardstick.read(run, len(runs)), run.trial.sides
+        if gap := reading.unfairness:
+            in_shares = Estimate(gap.value * sides, gap.low * sides, gap.high * sides)
+            readings[str(run.trial.game.players)] = evolve(reading, figure=in_shares, unfairness=in_shares)
+    if best := fairest(readings)[0]:
+        gap = readings[best].figure
+        yield f"{best} players came out fairest, with a gap of {gap.value:.2f} fair shares between {yardstick.places}."
+        yield from doubts(readings)
+
+
 def points(share: float, signed: bool = False) -> str:
     return wording.number(100 * share, signed=signed)
 
@@ -102,12 +121,12 @@ class _Gap:
         return "Gap", "95% interval"
 
     @property
-    def _places(self) -> str:
+    def places(self) -> str:
         return f"the best and worst {'seat' if self.wins == measures.SEAT_WIN else 'place in the order of play'}"
 
     @property
     def axis(self) -> str:
-        return f"Gap in points between {self._places}"
+        return f"Gap in points between {self.places}"
 
     def _ranked(self, run: Simulation) -> list[Measure]:
         return sorted((Measure(self.wins, place) for place in range(run.trial.sides)), key=run.totals.mean)
@@ -143,7 +162,7 @@ class _Gap:
             yield f"Too few games had a winner to say which value is fairest: it takes {FEWEST_GAMES} of each."
         else:
             gap = points(readings[best].figure.value)
-            yield f"`{name}={best}` came out fairest, with a gap of {gap} points of win rate between {self._places}."
+            yield f"`{name}={best}` came out fairest, with a gap of {gap} points of win rate between {self.places}."
             yield from doubts(readings)
 
 

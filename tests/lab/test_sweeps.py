@@ -151,6 +151,14 @@ def test_a_game_that_cannot_be_lost_is_judged_by_its_score(tmp_path, capsys):
     assert sweep["findings"][0].startswith("The average score is highest with `aim=1`")
 
 
+def test_the_fairest_table_size_is_judged_in_fair_shares(tmp_path, capsys):
+    # Seat 1 wins one game in three outright, and the rest are tied: the same gap in points at every table.
+    game = written(tmp_path, HIGH_ROLL.replace("face + bonus", "face / 5").replace("points to face\n", "points to 0\n"))
+    found = figures(capsys, "compare", game, "--players", "6,2", "--games", 400, *QUICK)["findings"]
+    assert re.match(r"2 players came out fairest, with a gap of 0\.[567]\d fair shares", found[0])
+    assert found[1] == "Every other value is clearly less fair."
+
+
 def test_each_table_size_has_its_own_sweep_and_other_variants_follow(tmp_path, capsys):
     changes = ("--variant", "bonus=1..2", "--variant", "unused=yes", "--players", "2,3", "--games", 30)
     output = command(capsys, "compare", written(tmp_path, HANDICAP), *changes, *QUICK)[1]
