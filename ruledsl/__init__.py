@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from ruledsl.api.state import State
     from ruledsl.diagnostics import Diagnostic, IllegalMove, RuledslError, RulesError, UsageError
     from ruledsl.engine.chance import Generator
+    from ruledsl.lab.calling import simulate
     from ruledsl.views import Area, Card, Counter, Decision, Event, Option, Pile, Player, Race, Result, View
 
 __all__ = [
@@ -37,10 +38,11 @@ __all__ = [
     "load",
     "load_text",
     "play",
+    "simulate",
 ]
 
 if not TYPE_CHECKING:
-    _HOMES = (".api.bots", ".api.game", ".api.state", ".diagnostics", ".engine.chance", ".views")
+    _HOMES = (".api.bots", ".api.game", ".api.state", ".diagnostics", ".engine.chance", ".views", ".lab.calling")
 
     def __getattr__(name: str) -> object:
         from importlib import import_module

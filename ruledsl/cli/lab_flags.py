@@ -14,12 +14,12 @@ from ruledsl.api.game import fresh_seed
 from ruledsl.cli.shared import complain, load_game
 from ruledsl.diagnostics import UsageError
 from ruledsl.ir.program import Study
+from ruledsl.lab.sizes import usual_games
 
 if TYPE_CHECKING:
     from ruledsl.lab.document import Document
     from ruledsl.lab.trial import Trial
 
-USUAL_GAMES, USUAL_GAMES_WITH_SEARCH = 10_000, 100
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 report_option = click.option(
     "--report", type=click.Path(path_type=Path), metavar="FILE.html", help="Write a page of charts."
@@ -57,8 +57,7 @@ class Flags:
         return Trial(game, Wishes(self.kinds, self.reactions, self.foul_rates).seat(game), self.engine, arguments)
 
     def seed_and_games(self, trial: Trial) -> tuple[int, int]:
-        usual = USUAL_GAMES_WITH_SEARCH if trial.searches else USUAL_GAMES
-        return fresh_seed() if self.seed is None else self.seed, self.games or usual
+        return fresh_seed() if self.seed is None else self.seed, self.games or usual_games(trial.searches)
 
     def check_report(self) -> None:
         from ruledsl.lab import extras

@@ -1,11 +1,13 @@
 """Says what a run shows, in sentences that claim no more than the intervals support."""
 
+from collections.abc import Iterable
 from math import comb
 
 from ruledsl.english import counted, quoted
 from ruledsl.ir.program import Tallied
 from ruledsl.lab import declared, intervals, measures, wording
 from ruledsl.lab.intervals import FEWEST_GAMES, Estimate
+from ruledsl.lab.lineup import RANDOM
 from ruledsl.lab.measures import Measure
 from ruledsl.lab.totals import Totals
 from ruledsl.lab.trial import Trial
@@ -13,17 +15,22 @@ from ruledsl.lab.trial import Trial
 TOO_FEW = f"That is too few finished games to draw conclusions from: play at least {FEWEST_GAMES}."
 
 
-def of_run(trial: Trial, totals: Totals) -> list[str]:
+def of_run(trial: Trial, totals: Totals, of_cards: Iterable[str] = ()) -> list[str]:
+    opening = [*troubles(totals), *how_to_finish(trial, totals)]
     if totals.finished < FEWEST_GAMES:
-        return [*troubles(totals), TOO_FEW if totals.finished else "No game was finished, so there are no figures."]
+        return [*opening, TOO_FEW if totals.finished else "No game was finished, so there are no figures."]
     if trial.sides == 1:
-        rate = win_rate(trial, totals, Measure(measures.SEAT_WIN))
-        fairness = f"The game is won {wording.percent(rate.value)} of the time ({wording.percent_range(rate)})."
+        outcome = _against_the_game(trial, totals)
     else:
-        fairness = _order_of_play(trial, totals) if trial.is_even else _bots(trial, totals)
-    seating = _seating(trial, totals) if trial.sides > 1 and trial.is_even else []
-    measured = declared.sentences(trial, totals)
-    return [*troubles(totals), fairness, *seating, *measured, _length(totals), *_idle_rules(trial, totals)]
+        outcome = [_order_of_play(trial, totals), *_seating(trial, totals)] if trial.is_even else [_bots(trial, totals)]
+    return [
+        *opening,
+        *outcome,
+        *of_cards,
+        *declared.sentences(trial, totals),
+        _length(totals),
+        *_idle_rules(trial, totals),
+    ]
 
 
 def win_rate(trial: Trial, totals: Totals, wins: Measure, claims: int = 1) -> Estimate:
@@ -45,6 +52,23 @@ def troubles(totals: Totals) -> list[str]:
         f"{count:,} of {counted(totals.games, 'game')} {what}. The figures leave {'them' if count > 1 else 'it'} out."
         for what, count in counts.items()
         if count
+    ]
+
+
+def how_to_finish(trial: Trial, totals: Totals) -> list[str]:
+    if not (totals.unfinished and trial.program.questions and any(sitter.kind == RANDOM for sitter in trial.lineup)):
+        return []
+    if strategy := trial.game.usual_strategy:
+        return [f"Random bots make no effort to finish. To play by the game's strategy, use `--bot {strategy}`."]
+    return ["Random bots make no effort to finish. A `strategy` block in the rules would give `--bot` a better one."]
+
+
+def _against_the_game(trial: Trial, totals: Totals) -> list[str]:
+    rate = win_rate(trial, totals, Measure(measures.SEAT_WIN))
+    score = intervals.mean(totals, measures.TOTAL_SCORE, trial.game.players)
+    return [
+        f"The game is won {wording.percent(rate.value)} of the time ({wording.percent_range(rate)}).",
+        "The mean score is {} ({}).".format(*wording.with_interval(score, trial.program.score_type.currency)),
     ]
 
 

@@ -60,9 +60,12 @@ class Columns:
         return self.whole_win if measure.name in (SEAT_WIN, POSITION_WIN) else 1
 
 
+def is_worth_numpy(batch: Batch) -> bool:
+    return len(batch.endings) >= _FEW_GAMES and is_installed("numpy")
+
+
 def measure(batch: Batch, seats: int, sides: int, lines: Sequence[Measured] = ()) -> Columns:
-    is_worth_it = len(batch.endings) >= _FEW_GAMES and is_installed("numpy")
-    return (with_numpy if is_worth_it else in_plain_python)(batch, seats, sides, lines)
+    return (with_numpy if is_worth_numpy(batch) else in_plain_python)(batch, seats, sides, lines)
 
 
 def _of_lines(

@@ -4,26 +4,35 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
+import threading
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Executor, Future
 from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from attrs import define, frozen
 
+from ruledsl.lab import holders, rows
 from ruledsl.lab.measures import Measure, measure
 from ruledsl.lab.totals import Pairing, Totals
 from ruledsl.lab.trial import Trial
 
 # Short enough for a prompt Ctrl-C and progress bar, and small enough for the processor's cache.
 _SECONDS_IN_A_CHUNK = 0.1
-_SEATS_IN_A_CHUNK = 100_000
+_SEATS_IN_A_CHUNK, _CELLS_IN_A_CHUNK = 100_000, 1_000_000
+# An executor does not say how many workers it has. This bounds the memory that waiting results take.
+_CHUNKS_SUBMITTED = 128
 # macOS can fork, but its system libraries do not survive that.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 SECONDS_WORTH_SHARING = 0.2 if START_METHOD == "fork" else 3.0
+_UNPICKLING = threading.Lock()
 
 
 @frozen
@@ -41,6 +50,8 @@ class Outcome:
 
     totals: tuple[Totals, ...]
     pairings: tuple[Pairing, ...]
+    # A chunk's lines of CSV. A sum leaves them out.
+    rows: str = ""
 
     @property
     def games(self) -> int:
@@ -61,6 +72,8 @@ class Plan:
     seed: int
     games: int
     contrasts: tuple[Contrast, ...] = ()
+    # Whether the first trial's games are wanted as CSV.
+    has_rows: bool = False
 
     def play(self, first: int, count: int) -> Outcome:
         batches = [trial.play(self.seed, first, count) for trial in self.trials]
@@ -69,19 +82,49 @@ class Plan:
             for batch, trial in zip(batches, self.trials, strict=True)
         ]
         return Outcome(
-            tuple(Totals.of(batch, own, first) for batch, own in zip(batches, columns, strict=True)),
+            tuple(
+                Totals.of(batch, own, first, holders.sums_of(batch, trial.program))
+                for batch, own, trial in zip(batches, columns, self.trials, strict=True)
+            ),
             tuple(Pairing.of(columns[c.baseline], columns[c.variant], c.pairs) for c in self.contrasts),
+            rows.of_batch(batches[0], self.trials[0].program, self.seed, first) if self.has_rows else "",
         )
 
+    def warm_up(self) -> None:
+        for trial in self.trials:
+            trial.warm_up()
 
-def run(plan: Plan, jobs: int | None = None, on_progress: Callable[[int], None] = lambda games: None) -> Outcome:
+    @property
+    def largest_chunk(self) -> int:
+        seats = max(trial.game.players for trial in self.trials)
+        cells = max(sum(map(len, trial.program.reported)) for trial in self.trials)
+        return min(_SEATS_IN_A_CHUNK // seats, _CELLS_IN_A_CHUNK // (cells + 1) + 1)
+
+
+def run(
+    plan: Plan,
+    jobs: int | None = None,
+    on_progress: Callable[[int], None] = lambda games: None,
+    on_rows: Callable[[str], object] = lambda rows: None,
+    executor: Executor | None = None,
+) -> Outcome:
     """Ctrl-C cuts it short. What comes back is then what a run of that many games would have given."""
     outcome = Outcome((Totals(),) * len(plan.trials), (Pairing(),) * len(plan.contrasts))
-    with suppress(KeyboardInterrupt), closing(_chunks(plan, jobs or _cores())) as chunks:
+    chunks = _submitted(plan, executor) if executor else _chunks(plan, jobs or _cores())
+    with suppress(KeyboardInterrupt), closing(chunks):
         for chunk in chunks:
-            outcome += chunk
+            # The slow part comes first, so that Ctrl-C leaves the rows and the figures with the same games.
+            longer = outcome + chunk
+            on_rows(chunk.rows)
+            outcome = longer
             on_progress(outcome.games)
     return outcome
+
+
+def can_fork() -> bool:
+    """Whether workers can be started from inside someone else's program, with no harm to it and no help from it."""
+    is_alone = threading.active_count() == 1 and threading.current_thread() is threading.main_thread()
+    return START_METHOD == "fork" and is_alone and not multiprocessing.current_process().daemon
 
 
 def _cores() -> int:
@@ -117,9 +160,8 @@ def _timed(plan: Plan, first: int, count: int) -> tuple[Outcome, float]:
 
 
 def _chunks(plan: Plan, jobs: int) -> Generator[Outcome]:
-    for trial in plan.trials:
-        trial.warm_up()
-    dealer = _Dealer(plan.games, _SEATS_IN_A_CHUNK // max(trial.game.players for trial in plan.trials))
+    plan.warm_up()
+    dealer = _Dealer(plan.games, plan.largest_chunk)
     while dealer.left and (jobs == 1 or dealer.seconds_left < SECONDS_WORTH_SHARING):
         chunk, seconds = _timed(plan, *dealer.deal())
         dealer.learn(chunk.games, seconds)
@@ -127,6 +169,38 @@ def _chunks(plan: Plan, jobs: int) -> Generator[Outcome]:
     if dealer.left:
         with _workers(plan, min(jobs, dealer.left)) as workers:
             yield from _shared_out(dealer, workers)
+
+
+def _submitted(plan: Plan, executor: Executor) -> Generator[Outcome]:
+    """Few chunks are out at first, while they are still too small to be worth sending."""
+    dealer, pickled, room = _Dealer(plan.games, plan.largest_chunk), pickle.dumps(plan), 1
+    waiting: deque[Future[tuple[Outcome, float]]] = deque()
+    try:
+        while dealer.left or waiting:
+            while dealer.left and len(waiting) < room:
+                waiting.append(executor.submit(_play_pickled, pickled, *dealer.deal()))
+            chunk, seconds = waiting[0].result()
+            waiting.popleft()
+            dealer.learn(chunk.games, seconds)
+            room = min(room + 1, _CHUNKS_SUBMITTED)
+            yield chunk
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
+def _play_pickled(pickled: bytes, first: int, count: int) -> tuple[Outcome, float]:
+    with _UNPICKLING:
+        plan = _unpickled(pickled)
+    return _timed(plan, first, count)
+
+
+@lru_cache(maxsize=4)
+def _unpickled(pickled: bytes) -> Plan:
+    """A worker compiles a game once, however many chunks of it come its way."""
+    plan: Plan = pickle.loads(pickled)
+    plan.warm_up()
+    return plan
 
 
 def _shared_out(dealer: _Dealer, workers: list[Connection]) -> Iterator[Outcome]:

@@ -10,11 +10,13 @@ from typing import Any
 
 from attrs import frozen
 
-from ruledsl.diagnostics import Diagnostic, Source
+from ruledsl.api.game import Game
+from ruledsl.diagnostics import Diagnostic, Source, UsageError
 from ruledsl.engine.chance import game_seed
-from ruledsl.english import capitalised, counted
-from ruledsl.ir.program import Tallied
-from ruledsl.lab import declared, findings, intervals, measures, wording
+from ruledsl.english import capitalised, counted, printable
+from ruledsl.ir.program import Study, Tallied
+from ruledsl.lab import card_report, cards, choices, declared, findings, intervals, measures, wording
+from ruledsl.lab.cards import CardFigures
 from ruledsl.lab.document import Bar, Bars, Block, Command, Document, Findings, Heading, Paragraph, Table
 from ruledsl.lab.measures import Measure
 from ruledsl.lab.totals import Totals
@@ -22,6 +24,13 @@ from ruledsl.lab.trial import Trial
 
 _MOST_BINS = 14
 _BIN_WIDTHS = [width * 10**power for power in range(7) for width in (1, 2, 5)]
+
+
+def studied(game: Game, with_cards: bool, with_choices: bool) -> Game:
+    """The same game, counting what a simulation is to report."""
+    if with_cards and not game.edition.program.card_homes:
+        raise UsageError(f"{printable(game.title)} has no cards to report on.")
+    return game.studied(Study.MEASURES, *[Study.CARDS] * bool(with_cards), *[Study.CHOICES] * bool(with_choices))
 
 
 @frozen(slots=False)
@@ -40,6 +49,17 @@ class Simulation:
         """What went wrong in the first few games that hit a fault, by their numbers."""
         met = {number: self.trial.fault_in(game_seed(self.seed, number)) for number in self.totals.first_faults}
         return {number: error.diagnostics[0] for number, error in met.items() if error}
+
+    @cached_property
+    def cards(self) -> list[CardFigures]:
+        return cards.of_run(self.trial, self.totals)
+
+    @property
+    def _reports_choices(self) -> bool:
+        return Study.CHOICES in self.trial.game.edition.studies
+
+    def _findings(self) -> list[str]:
+        return findings.of_run(self.trial, self.totals, card_report.sentences(self.cards) if self.cards else ())
 
     def rules(self) -> list[tuple[Tallied, int, int]]:
         """Each rule where it is written, followed by its cases."""
@@ -78,7 +98,7 @@ class Simulation:
             "bots": [
                 {"kind": s.kind, "reaction": s.policy.reaction, "foul_rate": s.policy.foul_rate} for s in trial.lineup
             ],
-            "findings": findings.of_run(trial, totals),
+            "findings": self._findings(),
             "turns": self._mean(measures.TURNS) | spread,
             "decisions": self._mean(measures.DECISIONS),
             "ties": int(totals.sums[measures.TIE]),
@@ -86,6 +106,8 @@ class Simulation:
             "seats": self._places(measures.SEAT_WIN, measures.SEAT_SCORE),
             "positions": self._places(measures.POSITION_WIN, measures.POSITION_SCORE),
             "measures": declared.json(trial, totals),
+            **({"cards": [card.json() for card in self.cards]} if self.cards else {}),
+            **({"choices": choices.json(choices.of_run(trial, totals))} if self._reports_choices else {}),
             "rules": [
                 {"rule": t.rule, "case": t.case or None, "at": t.span.place, "fired": fired, "games": games}
                 for t, fired, games in self.rules()
@@ -108,8 +130,12 @@ class Simulation:
 
     def _places(self, wins: str, scores: str) -> list[dict[str, Any]]:
         totals, places = self.totals, []
+        # Those who win together against the game each have the whole win.
+        scale = self.trial.game.players if self.trial.is_cooperative else 1
         for place in range(self.trial.game.players):
-            rate = intervals.rate(totals.mean(Measure(wins, place)), totals.finished) if totals.finished else None
+            rate = (
+                intervals.rate(scale * totals.mean(Measure(wins, place)), totals.finished) if totals.finished else None
+            )
             won = {"win_rate": rate and rate.value, "interval": rate and [rate.low, rate.high]}
             places.append(won | {"score": self._mean(Measure(scores, place))})
         return places
@@ -117,9 +143,15 @@ class Simulation:
     # As a document
 
     def document(self) -> Document:
-        blocks: list[Block] = [Findings(tuple(findings.of_run(self.trial, self.totals)))]
+        blocks: list[Block] = [Findings(tuple(self._findings()))]
         if self.totals.finished:
-            blocks += [*self._wins(), *declared.blocks(self.trial, self.totals), *self._length(), *self._rule_counts()]
+            blocks += self._wins() if self.trial.sides > 1 else self._wins_against_the_game()
+            blocks += declared.blocks(self.trial, self.totals)
+            if self.cards:
+                blocks += card_report.blocks(self.trial, self.cards, self.totals.finished)
+            if self._reports_choices:
+                blocks += choices.blocks(choices.of_run(self.trial, self.totals), self.totals)
+            blocks += [*self._length(), *self._rule_counts()]
         blocks += [Heading("Games to look at"), *self._notable_games(), *self.troubled_games()]
         return Document(self.trial.title, f"{self.extent} by {self.trial.company}. Seed {self.seed}.", tuple(blocks))
 
@@ -132,7 +164,7 @@ class Simulation:
         trial, totals, players = self.trial, self.totals, self.trial.game.players
         seats = [findings.seat_name(trial, seat) for seat in range(players)]
         if totals.starters == {0}:
-            yield Heading("Wins by seat, which is also the order of play" if players > 1 else "Wins")
+            yield Heading("Wins by seat, which is also the order of play")
         else:
             yield Heading("Wins by order of play")
             order = [capitalised(wording.ordinal(place, players)) for place in range(players)]
@@ -140,15 +172,24 @@ class Simulation:
             yield Heading("Wins by seat")
         yield self._win_bars("Seat", seats, measures.SEAT_WIN, measures.SEAT_SCORE)
         ties, nobody = (int(totals.sums[measure]) for measure in (measures.TIE, measures.NO_WINNER))
-        notes = [f"A fair share is {wording.percent(1 / trial.sides)}."] * (players > 1)
+        notes = [f"A fair share is {wording.percent(1 / trial.sides)}."]
         notes += ["Each seat is credited with its team's wins."] * bool(trial.program.teams)
         if ties:
             notes.append(f"Ties: {self._share_of_games(ties)}; a tie splits the win.")
-        elif players > 1:
+        else:
             notes.append("There were no ties.")
         notes += [f"Nobody won: {self._share_of_games(nobody)}."] * bool(nobody)
         notes.append(f"Unfinished games: {totals.unfinished:,}.")
         yield Paragraph(" ".join(notes))
+
+    def _wins_against_the_game(self) -> Iterator[Block]:
+        trial, totals, seats = self.trial, self.totals, range(self.trial.game.players)
+        has_one_score = len(seats) > 1 and not totals.sums[measures.SPREAD]
+        labels = ["Everyone"] if has_one_score else [findings.seat_name(trial, seat) for seat in seats]
+        yield Heading("Wins")
+        yield self._win_bars("Seat", labels, measures.SEAT_WIN, measures.SEAT_SCORE)
+        lost = self._share_of_games(int(totals.sums[measures.NO_WINNER]))
+        yield Paragraph(f"Not won: {lost}. Unfinished games: {totals.unfinished:,}.")
 
     def _share_of_games(self, count: int) -> str:
         return f"{counted(count, 'game')} ({wording.percent(count / self.totals.finished)})"
@@ -161,7 +202,7 @@ class Simulation:
             deviation = wording.average(intervals.deviation(self.totals, score), currency)
             cells = (wording.percent(rate.value), wording.percent_range(rate), f"{mean} ({deviation})")
             bars.append(Bar(label, rate.value, cells, (rate.low, rate.high)))
-        fair_share = 1 / self.trial.sides if len(labels) > 1 else None
+        fair_share = 1 / self.trial.sides if self.trial.sides > 1 else None
         return Bars((header, "Wins", "95% interval", "Mean score (sd)"), tuple(bars), fair_share)
 
     def _length(self) -> Iterator[Block]:

@@ -22,6 +22,10 @@ def _added(one: Mapping[_K, Fraction], other: Mapping[_K, Fraction]) -> dict[_K,
     return {key: one.get(key, 0) + amount for key, amount in other.items()}
 
 
+def _each_added(one: tuple[int, ...], other: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(map(sum, zip_longest(one, other, fillvalue=0)))
+
+
 @frozen
 class Totals:
     """Games are known by their numbers in the run. `later` in a sum must be the games that come next."""
@@ -33,6 +37,9 @@ class Totals:
     starters: frozenset[int] = frozenset()
     fired: tuple[int, ...] = ()
     fired_in: tuple[int, ...] = ()
+    # If they were asked for: as `holders.sums_of` gives them, and the slots of `Program.summed`.
+    holders: tuple[int, ...] = ()
+    answers: tuple[int, ...] = ()
     # The first finished game of the fewest turns, and of the most, each as (turns, number).
     extremes: tuple[tuple[int, int], ...] = ()
     unfinished: int = 0
@@ -41,7 +48,7 @@ class Totals:
     first_faults: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, batch: Batch, columns: Columns, first: int) -> Totals:
+    def of(cls, batch: Batch, columns: Columns, first: int, holders: tuple[int, ...] = ()) -> Totals:
         games, ends = len(batch.endings), (min(columns.lengths), max(columns.lengths)) if columns.lengths else ()
         stopped = games - columns.lengths.total()
         faults = batch.endings.count(Ending.FAULT) if stopped else 0
@@ -60,6 +67,8 @@ class Totals:
             starters=columns.starters,
             fired=tuple(batch.fired),
             fired_in=tuple(batch.fired_in),
+            holders=holders,
+            answers=tuple(batch.summed),
             extremes=tuple((turns, first_lasting(turns)) for turns in ends),
             unfinished=stopped - faults,
             faults=faults,
@@ -75,8 +84,10 @@ class Totals:
             squares=_added(self.squares, later.squares),
             lengths=self.lengths + later.lengths,
             starters=self.starters | later.starters,
-            fired=tuple(map(sum, zip_longest(self.fired, later.fired, fillvalue=0))),
-            fired_in=tuple(map(sum, zip_longest(self.fired_in, later.fired_in, fillvalue=0))),
+            fired=_each_added(self.fired, later.fired),
+            fired_in=_each_added(self.fired_in, later.fired_in),
+            holders=_each_added(self.holders, later.holders),
+            answers=_each_added(self.answers, later.answers),
             extremes=(min(ends), max(ends, key=lambda end: end[0])) if ends else (),
             unfinished=self.unfinished + later.unfinished,
             faults=self.faults + later.faults,

@@ -10,6 +10,7 @@ from attrs import frozen
 from ruledsl.api import bots
 from ruledsl.api.game import Game, load_sources
 from ruledsl.api.state import State
+from ruledsl.check.kinds import Stage
 from ruledsl.diagnostics import RulesError, Source
 from ruledsl.engine import bulk
 from ruledsl.engine.chance import game_seed
@@ -19,6 +20,7 @@ from ruledsl.english import counted, joined
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.program import Program, Slot, Study
 from ruledsl.lab.lineup import Lineup, bots_for, describe, flags_for
+from ruledsl.types import Goal
 
 
 @frozen(slots=False, eq=False)
@@ -52,8 +54,13 @@ class Trial:
         return len(set(self.lineup)) == 1
 
     @property
+    def is_cooperative(self) -> bool:
+        rules = self.game.edition.rules
+        return rules.goal is Goal.EVERYONE_WINS and not rules.life_cycle[Stage.CAN_WIN].needs_player
+
+    @property
     def sides(self) -> int:
-        return self.program.teams or self.game.players
+        return 1 if self.is_cooperative else self.program.teams or self.game.players
 
     @property
     def policies(self) -> list[Policy]:
@@ -89,9 +96,13 @@ class Trial:
         return None
 
     def replay_command(self, seed: int) -> str:
+        return self.command("play", "--seed", str(seed), "--watch")
+
+    def command(self, name: str, *more: str) -> str:
+        """One for this game and these bots."""
         has_races = any(isinstance(block.exit, ir.Race) for block in self.program.blocks)
         seating = ["--players", str(self.game.players), *flags_for(self.lineup, has_races)]
-        return shlex.join(["ruledsl", "play", *self.arguments, *seating, "--seed", str(seed), "--watch"])
+        return shlex.join(["ruledsl", name, *self.arguments, *seating, *more])
 
     @property
     def title(self) -> str:

@@ -7,7 +7,7 @@ from support import completed
 from ruledsl import cli
 from ruledsl.lab.lineup import Wishes
 from ruledsl.lab.running import Plan, run
-from ruledsl.lab.simulation import Simulation
+from ruledsl.lab.simulation import Simulation, studied
 from ruledsl.lab.trial import Trial
 
 # Everyone rolls once, and the highest wins.
@@ -33,9 +33,23 @@ def trial(game, *kinds, engine="interpreter", **wishes):
     return Trial(game, Wishes(kinds, **wishes).seat(game), engine)
 
 
-def simulated(game, *kinds, games=400, seed=1, **wishes):
-    plan = Plan((trial(game, *kinds, **wishes),), seed, games)
+def simulated(game, *kinds, games=400, seed=1, cards=False, choices=False, **wishes):
+    plan = Plan((trial(studied(game, cards, choices), *kinds, **wishes),), seed, games)
     return Simulation(plan.trials[0], seed, run(plan, jobs=1).totals[0], games)
+
+
+def played(game, seed, bots, on_answer=lambda decision, options: None):
+    """A game's last state, reached through the API alone."""
+    state = game.start(seed)
+    while not state.result:
+        seat = state.waiting[0]
+        decision = state.decision(seat)
+        answer = decision.forced
+        if answer is None:
+            answer = bots[seat - 1].choose(state.view(seat), state.bot_generator(seat))
+        on_answer(decision, answer)
+        state.apply(seat, *answer)
+    return state
 
 
 def written(folder, fragment, name="game.rules"):

@@ -8,7 +8,6 @@ from support import ROOT, game_from
 import ruledsl
 from ruledsl import limits
 from ruledsl.engine.chance import game_seed
-from ruledsl.ir.program import Study
 from ruledsl.lab import measures
 
 MEASURED = f"""{HIGH_ROLL}
@@ -19,7 +18,7 @@ measure "Everyone rolled high": player.points > 0 and all(players where points >
 
 
 def measured(fragment, **settings):
-    return simulated(game_from(fragment).studied(Study.MEASURES), **settings).json()["measures"]
+    return simulated(game_from(fragment), **settings).json()["measures"]
 
 
 @pytest.mark.parametrize("engine", ["interpreter", "native"])
@@ -61,6 +60,7 @@ def test_measures_are_in_the_terminal_and_the_report(tmp_path, capsys):
     assert f"<td>&lt;b&gt;Edge</td><td>{mean:.4f}</td>" in (tmp_path / "page.html").read_text()
 
 
+@pytest.mark.long
 def test_a_house_rule_finds_how_often_the_leader_at_half_time_wins(capsys):
     rule = ROOT / "examples" / "house-rules" / "half-time-leader.rules"
     (found,) = figures(capsys, "simulate", rule, "--games", 20, "--seed", 1, "--engine", "interpreter")["measures"]

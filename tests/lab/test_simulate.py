@@ -255,3 +255,31 @@ score {score}, highest wins"""
     findings = " ".join(simulated(game_from(rules), games=600).json()["findings"])
     assert "No advantage was found in the order of play" in findings
     assert ("The seats are not equal: seat 2 wins" in findings, "seats are not" in findings) == (is_claimed, is_claimed)
+
+
+@pytest.mark.parametrize("players", [1, 3])
+def test_a_game_played_together_or_alone_has_no_fair_shares(players, tmp_path, capsys):
+    rules = f"""players {players}
+die d6: 1 to 6
+table has luck = 0
+turn: roll d6 into luck
+end when turns is 1
+score -1 if luck is 1 otherwise 0, everyone wins if luck > 1"""
+    arguments = ("simulate", written(tmp_path, rules), "--games", 70, *QUICK)
+    lost = sum(not game_from(rules).playout(game_seed(1, n)).winners for n in range(70)) / 70
+    found, output = figures(capsys, *arguments), command(capsys, *arguments)[1]
+    assert [seat["win_rate"] for seat in found["seats"]] == pytest.approx([1 - lost] * players) and found["ties"] == 0
+    assert f"The game is won {1 - lost:.1%} of the time" in output and f"The mean score is {-lost:.3f} (" in output
+    assert not any(words in output.lower() for words in ("fair share", "order of play", "ties"))
+
+
+@pytest.mark.parametrize(
+    ("strategy", "advice"),
+    [('strategy keen "Stops":\n    rate done: done is halt', "use `--bot keen`"), ("", "A `strategy` block")],
+)
+def test_random_bots_that_do_not_finish_point_to_a_strategy(strategy, advice, monkeypatch):
+    monkeypatch.setattr(limits, "STEPS_IN_A_GAME", 30_000)
+    rules = "table has run = 0\nturn:\n    player chooses done from (halt, go)\n"
+    game = game_from(f"{rules}    set run to run + 1 if done is halt otherwise 0\nend when run is 20\n{strategy}")
+    assert advice in simulated(game, games=3).json()["findings"][1]
+    assert not strategy or simulated(game, "keen", games=3).json()["unfinished"] == 0
