@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from statistics import median
+from typing import Any
+
+from attrs import evolve
 
 from ruledsl.api.cells import Cell
 from ruledsl.diagnostics import UsageError
@@ -21,10 +24,8 @@ _MOST_PLOTTED = 60
 # Columns that make a card worse as they rise.
 _PRICES = ("cost", "price")
 _STEPS = 4
-_ASSOCIATION = (
-    "This shows association, not cause: a player who is winning anyway may be the one who gets a card, "
-    "and other bots may use it differently."
-)
+_ASSOCIATION = "That is association, not cause: a card may only be one that those who are winning anyway can get."
+_UNEVEN = "That is association, not cause: the bots differ, so a card may only be one that the better bot likes."
 
 
 def _ranked(cards: Sequence[CardFigures]) -> list[CardFigures]:
@@ -42,7 +43,7 @@ def _named(cards: Sequence[CardFigures]) -> str:
     return quoted([card.name for card in cards], most=_MOST_NAMED)
 
 
-def sentences(cards: Sequence[CardFigures]) -> Iterator[str]:
+def sentences(trial: Trial, cards: Sequence[CardFigures]) -> Iterator[str]:
     compared = [card.win_rate.value for card in cards if card.is_compared and card.win_rate]
     for standing, (first, *others) in _outliers(cards).items():
         assert first.win_rate
@@ -57,6 +58,8 @@ def sentences(cards: Sequence[CardFigures]) -> Iterator[str]:
         yield "Players came by too few cards in these games for any to be compared."
     elif not _outliers(cards):
         yield f"No card was found to stand out from the {len(compared):,} that were compared."
+    else:
+        yield _ASSOCIATION if trial.is_even else _UNEVEN
     idle = [card for card in cards if card.is_never_played]
     for how, these in {
         "Offered, but never chosen": [card for card in idle if card.offered],
@@ -65,6 +68,10 @@ def sentences(cards: Sequence[CardFigures]) -> Iterator[str]:
     }.items():
         if these:
             yield f"{how}: {_named(these)}."
+
+
+def json(trial: Trial, cards: Sequence[CardFigures]) -> list[dict[str, Any]]:
+    return [card.json() | {"compare": command_to_test(trial, card) if card.standing else None} for card in cards]
 
 
 def blocks(trial: Trial, cards: Sequence[CardFigures], games: int) -> Iterator[Block]:
@@ -80,13 +87,13 @@ def blocks(trial: Trial, cards: Sequence[CardFigures], games: int) -> Iterator[B
     notes = ["Held is the share of players who had it in a pile of theirs."]
     notes += ["Offered is times a game, and chosen is the share of those."] * has_choices
     notes += ["Per copy counts a holder once for each copy, and the verdict goes by that."] * has_copies
+    notes += ["A win rate shows association, and other bots may give another."]
     notes += [
         "A card is strong or weak if it is clearly beyond three quarters of the others. If the "
         f"{counted(compared, 'card')} compared were all alike, the chance that any was named would be at most 5%."
     ] * bool(compared)
     yield Paragraph(" ".join(notes))
     yield from _plot(ranked)
-    yield Paragraph(_ASSOCIATION)
     for standing, (card, *_) in _outliers(cards).items():
         if command := command_to_test(trial, card):
             yield Command(f"To test whether {card.name} itself is {standing}, change it:", command)
@@ -116,14 +123,14 @@ def command_to_test(trial: Trial, card: CardFigures) -> str | None:
     """A `compare` command that sweeps the card's price, or else another of its numbers, or else its copies."""
     numbers = [name for name, type in trial.program.columns.items() if type.kind is Kind.NUMBER and not type.families]
     try:
-        cells = {
-            column: Cell.named(trial.game, f"{card.name}.{column}").option.default for column in (*numbers, COPIES)
-        }
+        row = Cell.named(trial.game, f"{card.name}.{COPIES}")
     except UsageError:
         # Different cards share this name.
         return None
-    column = next(name for name in (*_PRICES, *numbers, COPIES) if name in cells and (cells[name] or name in _PRICES))
-    now, rises = cells[column], (card.standing == STRONG) == (column in _PRICES)
+    printed = dict(zip(trial.program.columns, trial.program.designs[row.design].cells, strict=True))
+    usable = (name for name in (*_PRICES, *numbers) if name in numbers and (printed[name] or name in _PRICES))
+    column = next(usable, COPIES)
+    now, rises = evolve(row, column=column).option.default, (card.standing == STRONG) == (column in _PRICES)
     # Large numbers, such as money, move by about a tenth at a time.
     step = 10 ** max(len(str(abs(now))) - 2, 0) * (1 if rises else -1)
     values = sorted(value for n in range(1, _STEPS + 1) if (value := now + n * step) >= 0 or now < 0)

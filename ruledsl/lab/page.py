@@ -8,7 +8,7 @@ from ruledsl.lab import charts
 from ruledsl.lab.document import Bars, Block, Command, Document, Findings, Heading, Heat, Paragraph, Plot, Table
 
 _STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 48rem; margin: 2rem auto;
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 54rem; margin: 2rem auto;
        padding: 0 1rem; overflow-wrap: break-word }
 h1 { margin-bottom: 0; line-height: 1.2 }
 h2 { font-size: 1.2rem; margin: 2.2rem 0 .5rem }

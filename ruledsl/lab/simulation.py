@@ -59,7 +59,9 @@ class Simulation:
         return Study.CHOICES in self.trial.game.edition.studies
 
     def _findings(self) -> list[str]:
-        return findings.of_run(self.trial, self.totals, card_report.sentences(self.cards) if self.cards else ())
+        return findings.of_run(
+            self.trial, self.totals, card_report.sentences(self.trial, self.cards) if self.cards else ()
+        )
 
     def rules(self) -> list[tuple[Tallied, int, int]]:
         """Each rule where it is written, followed by its cases."""
@@ -106,7 +108,7 @@ class Simulation:
             "seats": self._places(measures.SEAT_WIN, measures.SEAT_SCORE),
             "positions": self._places(measures.POSITION_WIN, measures.POSITION_SCORE),
             "measures": declared.json(trial, totals),
-            **({"cards": [card.json() for card in self.cards]} if self.cards else {}),
+            **({"cards": card_report.json(trial, self.cards)} if self.cards else {}),
             **({"choices": choices.json(choices.of_run(trial, totals))} if self._reports_choices else {}),
             "rules": [
                 {"rule": t.rule, "case": t.case or None, "at": t.span.place, "fired": fired, "games": games}
