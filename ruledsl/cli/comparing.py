@@ -15,6 +15,7 @@ from ruledsl.cli.shared import game_options
 from ruledsl.cli.studying import play, present, run_options
 from ruledsl.diagnostics import UsageError
 from ruledsl.english import counted
+from ruledsl.ir.program import Study
 from ruledsl.syntax.columns import COPIES
 
 if TYPE_CHECKING:
@@ -80,7 +81,8 @@ def _entries(flags: Flags, changes: Sequence[str], counts: Sequence[int | None])
                 values = dial.values(text)
                 settings = [f"{name}={typed}" for typed in values.values()]
                 variants = {setting: evolve(flags, settings=(*flags.settings, setting)) for setting in settings}
-                if len(values) > 1:
+                # Even one value of a card's cell is worth a table, which says what it does to that card.
+                if len(values) > 1 or (dial.cell and dial.usual not in values):
                     sweeps.append(Sweep(dial, baseline, {value: len(entries) + n for n, value in enumerate(values)}))
             else:
                 _check_is_a_file(trial, change)
@@ -89,6 +91,9 @@ def _entries(flags: Flags, changes: Sequence[str], counts: Sequence[int | None])
                 entries.append(
                     Entry(f"{table}, {label}" if len(counts) > 1 else label, changed.trial(players), baseline)
                 )
+    for place in {place for sweep in sweeps if sweep.dial.cell for place in sweep.places.values()}:
+        trial = entries[place].trial
+        entries[place] = evolve(entries[place], trial=evolve(trial, game=trial.game.studied(Study.CARDS)))
     return entries, sweeps
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from ruledsl.english import joined, quoted
-from ruledsl.lab import findings, intervals, measures, sweeps, wording, yardsticks
+from ruledsl.lab import findings, intervals, measures, wording, yardsticks
 from ruledsl.lab.differences import CHANGED, SAME, Difference, Theme, Topic, never_mattered, topics_for
 from ruledsl.lab.document import Block, Document, Findings, Heading, Paragraph, Plot, Series, Table
 from ruledsl.lab.intervals import FEWEST_GAMES
@@ -140,12 +140,12 @@ class Comparison:
         return shared | {"baseline": baseline, "variants": variants, "sweeps": swept, "findings": self._of_table_sizes}
 
     def document(self) -> Document:
-        first, in_sweeps = self.runs[0], {place for sweep in self.sweeps for place in sweep.variants.values()}
+        first = self.runs[0]
+        in_sweeps = {place for sweep in self.sweeps if len(sweep.variants) > 1 for place in sweep.variants.values()}
         blocks: list[Block] = [Findings(self._of_table_sizes, "Players")] if self._of_table_sizes else []
         for swept in self._swept:
             table = f"{self.entries[swept.sweep.baseline].label}, " * self._compares_tables
-            blocks += [Findings(tuple(swept.sentences()), table + swept.name), swept.chart()]
-        blocks += [Paragraph(sweeps.HOW_TO_READ)] * bool(self.sweeps)
+            blocks += swept.blocks(table + swept.name)
         if contrasts := [contrast for contrast in self.plan.contrasts if contrast.variant not in in_sweeps]:
             blocks += self._one_by_one(contrasts)
         troubled = {n: games for n, run in enumerate(self.runs) if (games := list(run.troubled_games()))}
@@ -158,8 +158,9 @@ class Comparison:
         return Document(first.trial.title, subtitle, tuple(blocks))
 
     def _one_by_one(self, contrasts: Sequence[Contrast]) -> Iterator[Block]:
-        if troubles := findings.troubles(self.runs[0].totals):
-            yield Findings(tuple(troubles), self.entries[0].label)
+        first = self.runs[0]
+        if troubles := findings.troubles(first.totals):
+            yield Findings((*troubles, *findings.how_to_finish(first.trial, first.totals)), self.entries[0].label)
         for contrast in contrasts:
             yield Findings(tuple(self._sentences(contrast)), f"{self._title(contrast)}: {self._verdict(contrast)}")
         places = sorted({place for contrast in contrasts for place in (contrast.baseline, contrast.variant)})

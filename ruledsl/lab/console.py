@@ -20,7 +20,7 @@ from ruledsl.lab.document import Bars, Block, Command, Document, Findings, Headi
 
 _WIDEST = 100
 _WIDEST_BAR, _USEFUL_BAR, _NARROWEST_BAR = 40, 12, 6
-_WIDEST_HEADER = 11
+_LINES_IN_A_HEADER = 3
 _QUIET_SECONDS = 0.7
 
 
@@ -95,6 +95,11 @@ def _grid(
     return table
 
 
+def _narrowed(header: str, widest_cell: int) -> int:
+    lines = wrap(header, max(widest_cell, len(header) // _LINES_IN_A_HEADER + 1), break_long_words=False)
+    return max((widest_cell, *map(cell_len, lines)))
+
+
 def _bars(console: Console, chart: Bars) -> RenderableType:
     """Where room is short the headers are wrapped, and then the last columns go into tables of their own."""
     columns = list(zip(chart.headers, *((bar.label, *bar.cells) for bar in chart.bars), strict=True))
@@ -104,7 +109,7 @@ def _bars(console: Console, chart: Bars) -> RenderableType:
         return console.width - 2 - sum(widths[place] + 2 for place in (0, *places))
 
     if room(range(1, len(columns))) < _USEFUL_BAR:
-        widths = [max(map(cell_len, (*wrap(header, _WIDEST_HEADER), *cells))) for header, *cells in columns]
+        widths = [_narrowed(header, max(map(cell_len, cells))) for header, *cells in columns]
     tables: list[list[int]] = [[1]]
     for place in range(2, len(columns)):
         if room([*tables[-1], place]) < _NARROWEST_BAR * (len(tables) == 1):

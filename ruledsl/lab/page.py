@@ -22,7 +22,7 @@ table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nu
 th, td { padding: .25rem .6rem; border-bottom: 1px solid #e4e4e4; text-align: right }
 td { white-space: nowrap }
 th { vertical-align: bottom }
-th:first-child, td:first-child { text-align: left; white-space: pre-wrap; min-width: 6rem }
+th:first-child, td:first-child { text-align: left; white-space: pre-wrap; min-width: 4.5rem }
 mark { background: #ffe9b3; font-weight: 600; padding: 0 .3rem }
 pre { background: #f4f4f4; padding: .6rem; white-space: pre-wrap; margin-top: -.6rem; user-select: all }
 """

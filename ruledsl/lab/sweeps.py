@@ -8,22 +8,23 @@ from typing import Any
 
 from attrs import frozen
 
-from ruledsl.english import quoted
+from ruledsl.english import joined, quoted
 from ruledsl.lab import findings, yardsticks
+from ruledsl.lab.card_yardstick import CardYardstick
 from ruledsl.lab.dials import Dial
 from ruledsl.lab.differences import Difference, Theme, Topic, never_mattered
-from ruledsl.lab.document import Bar, Bars, Plot, Series
+from ruledsl.lab.document import Bar, Bars, Block, Findings, Paragraph, Plot, Series
 from ruledsl.lab.intervals import FEWEST_GAMES
 from ruledsl.lab.measures import FINISHED
 from ruledsl.lab.simulation import Simulation
 from ruledsl.lab.yardsticks import Reading, Yardstick
 from ruledsl.types import Kind
 
-HOW_TO_READ = (
-    "A point is one game in a hundred. A * marks a figure that differs from the game as it is now. "
+_HOW_TO_READ = (
+    "A * marks a figure that differs from the game as it is now. "
     "The intervals and the stars allow for the number of comparisons."
 )
-_ALWAYS_SHOWN = (Theme.LENGTH, Theme.SCORES, Theme.MEASURES)
+_SHOWN = (Theme.LENGTH, Theme.SCORES, Theme.NO_WINNER, Theme.UNFINISHED, Theme.MEASURES)
 
 
 @frozen
@@ -58,13 +59,15 @@ class Swept:
 
     @cached_property
     def _yardstick(self) -> Yardstick:
-        return yardsticks.for_game(list(self._runs.values()))
+        runs, cell = list(self._runs.values()), self.sweep.dial.cell
+        if cell and (of_card := CardYardstick(cell)).applies(runs):
+            return of_card
+        return yardsticks.for_game(runs)
 
     @cached_property
     def _readings(self) -> dict[str, Reading]:
         played = {value: run for value, run in self._runs.items() if run.totals.finished}
-        readings = {value: self._yardstick.read(run, len(played)) for value, run in played.items()}
-        return {value: reading for value, reading in readings.items() if reading}
+        return {value: self._yardstick.read(run, len(played)) for value, run in played.items()}
 
     @cached_property
     def _judged(self) -> dict[str, Reading]:
@@ -84,6 +87,7 @@ class Swept:
             "had to be stopped, unfinished": [value for value, run in self._runs.items() if run.totals.unfinished],
         }.items():
             said += [f"With {quoted(values)}, some games {what}. The figures leave them out."] * bool(values)
+        said += dict.fromkeys(s for run in self._runs.values() for s in findings.how_to_finish(run.trial, run.totals))
         if sum(map(self._has_enough_games, self._runs)) < 2:
             return [*said, findings.TOO_FEW]
         if self._never_mattered:
@@ -104,34 +108,48 @@ class Swept:
             "findings": self.sentences(),
         }
 
-    def chart(self) -> Bars:
+    def blocks(self, title: str) -> list[Block]:
+        others = self._other_changes() if len(self.sweep.variants) > 1 else []
+        note = " ".join((self._yardstick.note, _HOW_TO_READ, *others)).strip()
+        return [Findings(tuple(self.sentences()), title), self._chart(), Paragraph(note)]
+
+    def _chart(self) -> Bars:
         yardstick, dial, topics = self._yardstick, self.sweep.dial, self._topics()
         columns = [self._column(topic) for topic in topics]
-        floor = min((0, *(reading.figure.value for reading in self._readings.values())))
+        figures = {value: reading.figure for value, reading in self._readings.items() if reading.figure}
+        has_fair = any(reading.unfairness for reading in self._readings.values())
+        # A bar shows the distance from fair if there is such a thing, or else how far it is above the lowest.
+        floor = 0 if has_fair else min((0, *(figure.value for figure in figures.values())))
         bars, points = [], []
         for value in self._runs:
             label, reading = value + " (now)" * (value == dial.written(dial.usual)), self._readings.get(value)
             own = reading.cells if reading else ("",) * len(yardstick.headers)
             cells = (*own, *(column.get(value, "") for column in columns))
-            bars.append(Bar(label, reading.figure.value - floor if reading else 0, cells))
-            if reading:
-                figure, scale = reading.figure, yardstick.scale
+            figure, scale = figures.get(value), yardstick.scale
+            bars.append(Bar(label, abs(figure.value - floor) if figure else 0, cells))
+            if figure:
                 points.append((label, scale * figure.value, scale * figure.low, scale * figure.high))
         headers = (dial.cell.column if dial.cell else self.name, *yardstick.headers, *(t.label for t in topics))
-        fair = 0 if any(reading.unfairness for reading in self._readings.values()) else None
-        plot = Plot(yardstick.axis, (Series("", tuple(points)),), fair) if points else None
+        plot = Plot(yardstick.axis, (Series("", tuple(points)),), 0 if has_fair else None) if points else None
         return Bars(headers, tuple(bars), plot=plot)
 
+    @cached_property
+    def _found(self) -> list[Difference]:
+        found = (each for place in self.sweep.variants.values() for each in self.differences[place])
+        return [each for each in found if each.topic.theme not in self._yardstick.covers]
+
     def _topics(self) -> list[Topic]:
-        """The usual few, and whatever else some value changes."""
-        found = [each for place in self.sweep.variants.values() for each in self.differences[place]]
-        topics = dict.fromkeys(each.topic for each in found if each.topic.theme not in self._yardstick.covers)
-        changed = {each.topic for each in found if each.is_change}
+        is_length_fixed = never_mattered([each for each in self._found if each.topic.theme is Theme.LENGTH])
+        shown = [theme for theme in _SHOWN if not (theme is Theme.LENGTH and is_length_fixed)]
+        topics = dict.fromkeys(each.topic for each in self._found)
         wins = [topic for topic in topics if topic.theme is Theme.WHO_WINS]
-        usual = [topic for topic in topics if topic.theme in _ALWAYS_SHOWN]
-        others = [topic for topic in topics if topic in changed and topic not in (*wins, *usual)]
         # Of two places, the first says it all.
-        return [*wins[:1], *wins[2:][-1:], *usual, *others]
+        return [*wins[:1], *wins[2:][-1:], *(topic for topic in topics if topic.theme in shown)]
+
+    def _other_changes(self) -> list[str]:
+        themes = dict.fromkeys(each.topic.theme for each in self._found if each.is_change)
+        others = joined(theme.value for theme in themes if theme not in (Theme.WHO_WINS, *_SHOWN))
+        return [f"Some values also change {others}: give --variant one value to see how."] * bool(others)
 
     def _column(self, topic: Topic) -> dict[str, str]:
         runs = {value: run for value, run in self._runs.items() if run.totals.finished or topic.mine == FINISHED}

@@ -23,7 +23,7 @@ _MOST_NAMED = 6
 class Reading:
     """One value's figure. Its interval allows for the number of values, so all of a sweep's hold together."""
 
-    figure: Estimate
+    figure: Estimate | None
     cells: tuple[str, ...]
     json: dict[str, Any]
     # How far it is from fair, if there is such a thing and enough games to say.
@@ -47,7 +47,11 @@ class Yardstick(Protocol):
     def covers(self) -> tuple[Theme, ...]:
         """What needs no column beside its own."""
 
-    def read(self, run: Simulation, values: int) -> Reading | None: ...
+    @property
+    def note(self) -> str:
+        """How to read its columns."""
+
+    def read(self, run: Simulation, values: int) -> Reading: ...
 
     def sentences(self, name: str, readings: Mapping[str, Reading]) -> Iterator[str]: ...
 
@@ -97,10 +101,12 @@ def of_table_sizes(runs: Sequence[Simulation]) -> Iterator[str]:
         reading, sides = yardstick.read(run, len(runs)), run.trial.sides
         if gap := reading.unfairness:
             in_shares = Estimate(gap.value * sides, gap.low * sides, gap.high * sides)
-            readings[str(run.trial.game.players)] = evolve(reading, figure=in_shares, unfairness=in_shares)
+            readings[str(run.trial.game.players)] = evolve(
+                reading, cells=(f"{in_shares.value:.2f}",), unfairness=in_shares
+            )
     if best := fairest(readings)[0]:
-        gap = readings[best].figure
-        yield f"{best} players came out fairest, with a gap of {gap.value:.2f} fair shares between {yardstick.places}."
+        (shares,) = readings[best].cells
+        yield f"{best} players came out fairest, with a gap of {shares} fair shares between {yardstick.places}."
         yield from doubts(readings)
 
 
@@ -115,6 +121,7 @@ class _Gap:
     wins: str
     scale: int = 100
     covers: tuple[Theme, ...] = ()
+    note: str = "The gap is in points of win rate, and a point is one game in a hundred."
 
     @property
     def headers(self) -> tuple[str, ...]:
@@ -145,7 +152,7 @@ class _Gap:
         # Games that nobody wins have no gap, but that does not make them fair.
         is_judged = totals.finished - totals.sums[measures.NO_WINNER] >= FEWEST_GAMES
         remark = self._advantage(run) if gap.low > 0 else ""
-        return Reading(gap, cells, _json("gap", gap), gap if is_judged else None, remark)
+        return Reading(gap, cells, as_json("gap", gap), gap if is_judged else None, remark)
 
     def _advantage(self, run: Simulation) -> str:
         def share(wins: Measure) -> tuple[str, str]:
@@ -161,7 +168,7 @@ class _Gap:
         if best is None:
             yield f"Too few games had a winner to say which value is fairest: it takes {FEWEST_GAMES} of each."
         else:
-            gap = points(readings[best].figure.value)
+            gap = readings[best].cells[0]
             yield f"`{name}={best}` came out fairest, with a gap of {gap} points of win rate between {self.places}."
             yield from doubts(readings)
 
@@ -174,10 +181,11 @@ class _Wins:
     axis: str = "Games won, %"
     scale: int = 100
     covers: tuple[Theme, ...] = (Theme.WHO_WINS, Theme.NO_WINNER)
+    note: str = ""
 
     def read(self, run: Simulation, values: int) -> Reading:
         rate = intervals.rate(1 - run.totals.mean(measures.NO_WINNER), run.totals.finished, values)
-        return Reading(rate, (wording.percent(rate.value), wording.percent_range(rate)), _json("win_rate", rate))
+        return Reading(rate, (wording.percent(rate.value), wording.percent_range(rate)), as_json("win_rate", rate))
 
     def sentences(self, name: str, readings: Mapping[str, Reading]) -> Iterator[str]:
         template = "The game is won most often with {} ({}), and least often with {} ({})."
@@ -192,10 +200,11 @@ class _Score:
     axis: str = "Average score"
     scale: int = 1
     covers: tuple[Theme, ...] = (Theme.WHO_WINS, Theme.SCORES)
+    note: str = ""
 
     def read(self, run: Simulation, values: int) -> Reading:
         mean = intervals.mean(run.totals, measures.TOTAL_SCORE, run.trial.game.players, values)
-        return Reading(mean, wording.with_interval(mean, run.trial.program.score_type.currency), _json("score", mean))
+        return Reading(mean, wording.with_interval(mean, run.trial.program.score_type.currency), as_json("score", mean))
 
     def sentences(self, name: str, readings: Mapping[str, Reading]) -> Iterator[str]:
         template = "The average score is highest with {} ({}), and lowest with {} ({})."
@@ -203,14 +212,15 @@ class _Score:
 
 
 def _extremes(template: str, alike: str, name: str, readings: Mapping[str, Reading]) -> Iterator[str]:
-    least, *_, most = sorted(readings, key=lambda value: readings[value].figure.value)
-    if readings[least].figure.value == readings[most].figure.value:
+    figures = {value: reading.figure for value, reading in readings.items() if reading.figure}
+    least, *_, most = sorted(figures, key=lambda value: figures[value].value)
+    if figures[least].value == figures[most].value:
         yield alike.format(readings[most].cells[0])
         return
     yield template.format(f"`{name}={most}`", readings[most].cells[0], f"`{name}={least}`", readings[least].cells[0])
-    if readings[least].figure.high >= readings[most].figure.low:
+    if figures[least].high >= figures[most].low:
         yield "But these games cannot tell those two apart, so that may be luck. More games (--games) might."
 
 
-def _json(key: str, figure: Estimate) -> dict[str, Any]:
+def as_json(key: str, figure: Estimate) -> dict[str, Any]:
     return {key: figure.value, "interval": [figure.low, figure.high]}

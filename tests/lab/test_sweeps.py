@@ -97,7 +97,7 @@ def test_a_sweep_is_one_table_and_one_chart(tmp_path, capsys):
     table = rows(output)
     assert list(table) == ["0 (now)", "2", "9"] and "█" in output
     assert (table["9"][0], table["9"][2]) == ("100.0", "*100.0%")
-    assert float(table["9"][5].removeprefix("*")) - float(table["0 (now)"][5]) == pytest.approx(9, abs=0.002)
+    assert float(table["9"][-1].removeprefix("*")) - float(table["0 (now)"][-1]) == pytest.approx(9, abs=0.002)
     page = report.read_text(encoding="utf-8")
     assert (page.count("<table"), page.count("<svg")) == (1, 1) and "<b>" not in page
 
@@ -135,13 +135,18 @@ def test_a_value_whose_games_all_go_wrong_keeps_its_row(tmp_path, capsys):
     assert "--set bonus=1" in output
 
 
-@pytest.mark.parametrize("players", [1])
+@pytest.mark.parametrize("players", [1, 3])
 def test_a_game_that_is_won_together_shows_its_win_rate(players, tmp_path, capsys):
     arguments = ("compare", written(tmp_path, LUCK), "--variant", "aim=1..6", "--players", players, "--games", 300)
     (sweep,) = figures(capsys, *arguments, *QUICK)["sweeps"]
     assert all(each["interval"][0] <= int(each["value"]) / 6 <= each["interval"][1] for each in sweep["values"])
     output = command(capsys, *arguments, *QUICK)[1]
     assert sweep["fairest"] is None and "fair" not in output and "most often with `aim=6` (100.0%)" in output
+
+
+def test_table_sizes_of_such_a_game_are_not_judged_in_fair_shares(tmp_path, capsys):
+    output = command(capsys, "compare", written(tmp_path, LUCK), "--players", "2,3", "--games", 40, *QUICK)[1]
+    assert "Games won" in output and "fair" not in output
 
 
 def test_a_game_that_cannot_be_lost_is_judged_by_its_score(tmp_path, capsys):
