@@ -21,6 +21,8 @@ from ruledsl.lab.extras import is_installed
 
 # Fewer games than this are not worth the time that numpy takes to import.
 _FEW_GAMES = 200
+# So many reported slots are about as much work as one more game.
+_CELLS_FOR_A_GAME = 20
 # A list, or a numpy array.
 Column = Any
 
@@ -61,7 +63,8 @@ class Columns:
 
 
 def is_worth_numpy(batch: Batch) -> bool:
-    return len(batch.endings) >= _FEW_GAMES and is_installed("numpy")
+    games_worth = len(batch.endings) + len(batch.reported) // _CELLS_FOR_A_GAME
+    return games_worth >= _FEW_GAMES and is_installed("numpy")
 
 
 def measure(batch: Batch, seats: int, sides: int, lines: Sequence[Measured] = ()) -> Columns:

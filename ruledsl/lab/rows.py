@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ruledsl.diagnostics import UsageError
@@ -75,9 +75,21 @@ def writing(path: str | os.PathLike[str] | None, program: Program) -> Iterator[C
         file = path.open("w", encoding="utf-8", newline="")
     except OSError as error:
         raise UsageError(printable(f"Cannot write `{path}`: {error.strerror}.")) from None
-    with file:
-        file.write(heading(program))
-        yield file.write
+
+    def add(rows: str) -> None:
+        try:
+            file.write(rows)
+            file.flush()
+        except OSError as error:
+            raise OSError(error.errno, f"Cannot write `{path}`: {error.strerror}") from None
+
+    try:
+        add(heading(program))
+        yield add
+    finally:
+        # All is flushed, so closing could only fail as `add` has already.
+        with suppress(OSError):
+            file.close()
 
 
 def _holds_something_else(path: Path) -> bool:
