@@ -2,5 +2,6 @@
 
 `running` plays games in chunks on every core, and `totals` boils each chunk down to exact sums, so that the
 figures depend only on the seed. `simulation` and `comparison` turn the sums into JSON and into a `document`,
-which `console` prints and `page` writes as HTML. `exact` finds the same figures without sampling.
+which `console` prints and `page` writes as HTML. `declared`, `cards` and `choices` add the sections that are
+asked for, and `rows` writes CSV. `exact` finds the same figures without sampling.
 """

@@ -14,6 +14,7 @@ from ruledsl.english import counted, quoted
 from ruledsl.lab import wording
 from ruledsl.lab.cards import STRONG, WEAK, CardFigures
 from ruledsl.lab.document import Block, Command, Heading, Paragraph, Plot, Series, Table
+from ruledsl.lab.lineup import RANDOM
 from ruledsl.lab.trial import Trial
 from ruledsl.syntax.columns import COPIES
 from ruledsl.types import Kind
@@ -60,6 +61,8 @@ def sentences(trial: Trial, cards: Sequence[CardFigures]) -> Iterator[str]:
         yield f"No card was found to stand out from the {len(compared):,} that were compared."
     else:
         yield _ASSOCIATION if trial.is_even else _UNEVEN
+    if trial.game.usual_strategy and {sitter.kind for sitter in trial.lineup} == {RANDOM}:
+        yield f"Random bots use no card well. To play by the game's strategy, use `--bot {trial.game.usual_strategy}`."
     idle = [card for card in cards if card.is_never_played]
     for how, these in {
         "Offered, but never chosen": [card for card in idle if card.offered],

@@ -1,5 +1,7 @@
 import json
+import re
 import shlex
+import shutil
 from collections import Counter
 
 import pytest
@@ -133,6 +135,26 @@ def test_each_way_of_going_unplayed_is_named():
         "Held, but never offered in a choice: `Sign`.",
         "Never held or offered: `Palace`.",
     } <= set(found["findings"])
+    at_random = simulated(game_from(rules), games=30, cards=True).json()
+    assert ["`--bot picky`" in " ".join(each["findings"]) for each in (found, at_random)] == [False, True]
+
+
+@pytest.mark.long
+def test_the_manuals_walk_from_a_sheet_to_printed_cards_can_be_followed(tmp_path, monkeypatch, capsys):
+    shutil.copytree(NIGHT_MARKET.parent, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    walk = (ROOT / "docs" / "lab.md").read_text(encoding="utf-8").split("\n## From a sheet")[1].split("\n## ")[0]
+    sheet, commands = tmp_path / "market.csv", []
+    for kind, block in re.findall(r"^```(\w*)\n(.*?)\n```", walk, re.MULTILINE | re.DOTALL):
+        first, *rest = block.splitlines()
+        if kind == "diff":
+            sheet.write_text(sheet.read_text().replace(first[1:], rest[0][1:]))
+            continue
+        commands.append(shlex.split(first)[2:])
+        code, *output = command(capsys, *commands[-1])
+        shown = " ".join("".join(output).split())
+        assert code == 0 and [line for line in rest if " ".join(line.split()) not in shown] == []
+    assert [each[0] for each in commands] == ["simulate", "compare", "compare", "simulate", "cards"]
 
 
 def test_a_game_with_no_cards_is_refused(capsys):
