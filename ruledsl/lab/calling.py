@@ -6,8 +6,10 @@ import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from pathlib import Path
 from typing import Any
 
+from ruledsl import bundled
 from ruledsl.api.bots import Bot, SmartBot
 from ruledsl.api.game import Game, fresh_seed
 from ruledsl.diagnostics import UsageError
@@ -68,5 +70,6 @@ def _arguments(game: Game) -> tuple[str, ...]:
     """How a command would name it, for the commands that replay its games."""
     book = game.edition.book
     first, *others = [file.source.name for file in book.named] or [book.title.span.source.name]
+    first = Path(first).stem if bundled.is_short_name(first) else first
     changed = [f"{name}={option.value}" for name, option in game.options.items() if option.value != option.default]
     return first, *(w for flag, each in (("--set", changed), ("--with", others)) for text in each for w in (flag, text))

@@ -94,7 +94,8 @@ def test_python_gives_what_the_command_does(tmp_path, capsys):
 
 
 @pytest.mark.long
-def test_bots_are_names_or_objects_and_their_games_can_be_replayed(capsys, tmp_path):
+def test_bots_are_names_or_objects_and_their_games_can_be_replayed(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     game = bundled("pig").variant(options={"target": 15})
     by_name = ruledsl.simulate(game, games=1, seed=1, bots=["smart:10", "hold_at_20"])
     bots = [ruledsl.SmartBot(game=game, playouts=10), ruledsl.Bot("hold_at_20")]
