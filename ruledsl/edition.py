@@ -9,11 +9,13 @@ from attrs import field, frozen
 from ruledsl.built_ins import LOWERINGS
 from ruledsl.check import model
 from ruledsl.check.checker import deep_recursion
+from ruledsl.check.kinds import Stage
 from ruledsl.compose.rulebook import Rulebook
 from ruledsl.engine.interpreter import Interpreter
 from ruledsl.engines import Engines
 from ruledsl.ir.program import Program, Study
 from ruledsl.lower.life_cycle import lower
+from ruledsl.types import Goal
 
 
 @frozen(eq=False, slots=False)
@@ -32,6 +34,14 @@ class Edition:
     def program(self) -> Program:
         with deep_recursion():
             return lower(self.rules, LOWERINGS, self.settings, self.players, studies=self.studies)
+
+    @property
+    def is_cooperative(self) -> bool:
+        return self.rules.goal is Goal.EVERYONE_WINS and not self.rules.life_cycle[Stage.CAN_WIN].needs_player
+
+    @property
+    def sides(self) -> int:
+        return 1 if self.is_cooperative else self.program.teams or self.players
 
     @cached_property
     def watched(self) -> Interpreter:

@@ -24,7 +24,7 @@ class Engines:
 
     def named(self, name: str | None) -> bulk.Engine:
         """The "interpreter", the "native" engine, or by default the fastest that can be used."""
-        if name == "native" and (fault := _fault_in_llvmlite()):
+        if name == "native" and (fault := fault_in_llvmlite()):
             raise UsageError(fault)
         is_native = name == "native" or (name != "interpreter" and not self.why_not_native)
         return self._native if is_native else bulk.Interpreted(self.interpreter)
@@ -35,7 +35,7 @@ class Engines:
         blocks = self.interpreter.program.blocks
         size = len(blocks) + sum(not isinstance(step, ir.Narration) for block in blocks for step in block.instructions)
         too_large = "These rules are too large to compile quickly. `--engine native` compiles them anyway."
-        return _fault_in_llvmlite() or (too_large if size > limits.INSTRUCTIONS_COMPILED else "")
+        return fault_in_llvmlite() or (too_large if size > limits.INSTRUCTIONS_COMPILED else "")
 
     @cached_property
     def _native(self) -> bulk.Engine:
@@ -44,7 +44,7 @@ class Engines:
         return Native(self.interpreter.program)
 
 
-def _fault_in_llvmlite() -> str:
+def fault_in_llvmlite() -> str:
     if find_spec("llvmlite") is None:
         return f"The native engine is not installed. {_HOW_TO_INSTALL}"
     try:

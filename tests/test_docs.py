@@ -34,7 +34,7 @@ def code(language, *pages):
     ]
 
 
-@pytest.mark.parametrize("text", code("rules", "language.md", "house-rules.md", "lab.md"))
+@pytest.mark.parametrize("text", code("rules", "language.md", "house-rules.md", "lab.md", "exact.md"))
 def test_reference_example_checks_passes_and_plays(text):
     game = game_from(text, examples=True)
     assert not game.warnings

@@ -10,7 +10,7 @@ from attrs import define, evolve, field
 from ruledsl.api.game import Game
 from ruledsl.api.state import State
 from ruledsl.engine.chance import Generator
-from ruledsl.engine.policies import Policy, random_moments
+from ruledsl.engine.policies import Adviser, Policy, random_moments
 from ruledsl.search import halving
 from ruledsl.search.redealing import Redealer
 from ruledsl.views import Event, Option, View
@@ -60,6 +60,13 @@ class SmartBot(Bot):
         return halving.best_answer(view.decision, redealer, engine, goal, self.playouts, generator)
 
 
+@define
+class AdvisedBot(Bot):
+    """For ruledsl's own tools, and no part of the API. It sees the game's memory, so the game must have no secrets."""
+
+    adviser: Adviser = field(kw_only=True)
+
+
 Timed = tuple[float, int, Option]
 
 
@@ -70,6 +77,8 @@ def answer(state: State, view: View, bot: Bot) -> None:
     chosen: Option | Sequence[Option]
     if forced is not None:
         chosen = forced
+    elif isinstance(bot, AdvisedBot):
+        chosen = state.advised(seat, bot.adviser)
     else:
         with state.explaining():
             generator = state.bot_generator(seat)

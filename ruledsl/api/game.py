@@ -120,7 +120,8 @@ class Game:
 
     def studied(self, *studies: Study) -> Game:
         """For ruledsl's own tools, and no part of the API: the same game, keeping track of these too."""
-        wanted = self.edition.studies | {s for s in studies if s is not Study.MEASURES or self.edition.rules.measures}
+        is_of_use = {Study.MEASURES: self.edition.rules.measures, Study.SIGHTINGS: self.edition.rules.designs}
+        wanted = self.edition.studies | {study for study in studies if is_of_use.get(study, True)}
         return self if wanted == self.edition.studies else Game(evolve(self.edition, studies=wanted))
 
     def start(self, seed: int | None = None, *, names: Sequence[str] = (), stepwise: bool = False) -> State:

@@ -190,6 +190,13 @@ class State:
         """What a searching bot gets instead of this state, while its seat has a choice to make."""
         return Redealer(self._interpreter, self._trail, seat - 1)
 
+    def advised(self, seat: int, adviser: policies.Adviser) -> list[Option]:
+        """For ruledsl's own bots, and no part of the API."""
+        step = self._choice(seat)
+        assert step
+        positions = adviser(self._memory, step)
+        return [option for option in self._options(self._table(seat), step) if option.position in positions]
+
     # Changing it. A move that is refused leaves the state as it was.
 
     def apply(self, seat: int, *chosen: Meant) -> None:

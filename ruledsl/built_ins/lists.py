@@ -8,7 +8,8 @@ from ruledsl.check.kinds import Op
 from ruledsl.diagnostics import Span
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Operand
-from ruledsl.lower import ordering
+from ruledsl.ir.program import Junction
+from ruledsl.lower import ordering, sightings
 from ruledsl.lower.builder import negated, op
 from ruledsl.lower.context import Context, Lowering
 from ruledsl.lower.queries import STEPS_FOR_AN_ITEM, may_be_too_long
@@ -109,7 +110,10 @@ def random(context: Context, use: model.BuiltIn) -> Operand:
     items, slot = _at_least_one(context, use), context.slot()
     is_unseen = use in context.rules.secrets.unseen_picks
     context.pause(lambda then: ir.Pick(items, slot, use.type.kind is Kind.CARD, is_unseen, then))
+    context.junction(Junction.BEFORE_BRANCHING, context.statement_start)
     context.charge(ir.Size(items))
+    if use.type.kind is Kind.CARD:
+        sightings.picked(context, ir.Load(slot))
     return ir.Load(slot)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
+from attrs import evolve
 
 from ruledsl import records
 from ruledsl.api.game import fresh_seed
@@ -33,7 +34,7 @@ _no_timing = click.option("--no-timing", is_flag=True, help="In a race, ask yes 
 _record_file = click.argument("file", type=click.Path(path_type=Path))
 
 
-def bot_option(usual: str, kinds: str = "random, smart") -> Callable[[_F], _F]:
+def bot_option(usual: str, kinds: str = "random, smart, best") -> Callable[[_F], _F]:
     text = f"{kinds}, or one of the game's strategies. Give one for all bots, or one for each, with commas."
     return click.option("--bot", "kinds", multiple=True, metavar="KIND", help=f"{text} [default: {usual}]")
 
@@ -138,12 +139,14 @@ def _screen(pace: float) -> tuple[Screen, Pacing]:
 
 def _session(record: records.Record, pace: float, timing: bool, **wishes: Sequence[str]) -> Session:
     from ruledsl.explain import rule_sheet
-    from ruledsl.lab.lineup import Wishes, bots_for
+    from ruledsl.lab.lineup import Wishes, bots_for, equipped
     from ruledsl.terminal.session import Session
 
     game, (screen, pacing) = record.game, _screen(pace)
     bots = sum(not seat.human for seat in record.seats)
-    seated = bots_for(Wishes(**wishes).seat(game, pacing.party_bot(game), bots), game)
+    lineup = Wishes(**wishes).seat(game, pacing.party_bot(game), bots)
+    record = evolve(record, game=equipped(game, lineup))
+    seated = bots_for(lineup, record.game)
     return Session(record, screen, pacing, lambda: rule_sheet(game, width=screen.console.width), timing, seated)
 
 

@@ -1,10 +1,10 @@
 """How plain bots decide, at random or by a strategy, and whole games of them played with nobody watching."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import assert_never
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ruledsl import limits
 from ruledsl.engine import requests
@@ -16,6 +16,7 @@ from ruledsl.knowledge import flow
 from ruledsl.knowledge.tags import EVERYONE
 
 GRAIN = 2**32
+Adviser = Callable[[Memory, Decide], Answer]
 
 
 @frozen
@@ -25,6 +26,8 @@ class Policy:
     strategy: str = ""
     reaction: float = 1.3
     foul_rate: float = 0
+    # For ruledsl's own bots, in the interpreter only: it makes every choice.
+    adviser: Adviser | None = field(default=None, kw_only=True, repr=False)
 
     # Races are settled in whole numbers, so that every engine and platform puts them in the same order.
 
@@ -85,6 +88,8 @@ def random_moments(wanted: Sequence[bool], policy: Policy, generator: Generator)
 def outcome(interpreter: Interpreter, memory: Memory, step: Step, stream: int, seated: Sequence[Policy]) -> Outcome:
     """What plain bots do at a step, or the game's own generator does."""
     match step:
+        case Decide() if adviser := seated[step.seat].adviser:
+            return adviser(memory, step) if step.forced is None else step.forced
         case Decide():
             generator = bot_generator(stream, memory.waits, step.number)
             return answer(interpreter, memory, step, generator, seated[step.seat].strategy)
@@ -116,8 +121,9 @@ def play_seed(watched: Interpreter, seed: int, seated: Sequence[Policy]) -> Memo
 def play_out(interpreter: Interpreter, memory: Memory, stream: int, seated: Sequence[Policy]) -> None:
     # Most of a long run is one bot picking one thing at random, so that takes a short cut to the same answer.
     rated = {policy.strategy for policy in seated}
+    is_plain = not (interpreter.watched or any(policy.adviser for policy in seated))
     is_simple = [
-        not (interpreter.watched or question.several or question.sealed or rated & question.ratings.keys())
+        is_plain and not (question.several or question.sealed or rated & question.ratings.keys())
         for question in interpreter.program.questions
     ]
     while True:

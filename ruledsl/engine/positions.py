@@ -16,7 +16,7 @@ class Positions:
 
     def __init__(self, program: Program, strategies: Iterable[str] = ()) -> None:
         self.program, self._liveness = program, Liveness(program, strategies)
-        self._counts_turns = self._liveness.rules_read_turns()
+        self.counts_turns = self._liveness.rules_read_turns()
         self.live = cache(self._live)
 
     def _live(self, stack: tuple[Label, ...]) -> tuple[list[int], list[int]]:
@@ -30,7 +30,7 @@ class Positions:
 
     def turns(self, memory: Memory) -> int:
         """As far as the rules care."""
-        return memory.slots[Slot.TURNS] if self._counts_turns else min(memory.slots[Slot.TURNS], 1)
+        return memory.slots[Slot.TURNS] if self.counts_turns else min(memory.slots[Slot.TURNS], 1)
 
     def key(self, memory: Memory) -> tuple[object, ...]:
         """For a game that waits at a step. Games with one key go on alike, given the same outcomes."""

@@ -29,9 +29,20 @@ class Liveness:
     def __init__(self, program: Program, strategies: Iterable[str]) -> None:
         self._program, self._strategies = program, set(strategies)
         self._stored: dict[int, list[Operand]] = defaultdict(list)
+        # A rating may lend its pick to a definition. That must not make the pick live at the definition's other uses.
+        handed = {
+            (call.routine, question.subject)
+            for question in program.questions
+            for label in question.ratings.values()
+            if question.several and isinstance(call := program.blocks[label].exit, ir.Call)
+        }
         for block in program.blocks:
             for step in block.instructions:
-                if isinstance(step, ir.Store) and isinstance(step.slot, int):
+                if (
+                    isinstance(step, ir.Store)
+                    and isinstance(step.slot, int)
+                    and (block.routine, step.value) not in handed
+                ):
                     self._stored[step.slot].append(step.value)
         # The first list of each declared pile or list, and how many follow on from it.
         self._declared = {
@@ -150,7 +161,8 @@ class Liveness:
             case ir.Ask():
                 return reads | self._lists(step.options), 0
             case ir.Halt() if step.result == 1:
-                return self._slots(ir.Binary("+", program.scores, 0)) | self._lists(program.winners), 0
+                rows = (program.scores, *(measure.first for measure in program.measures))
+                return _union(self._slots(ir.Binary("+", row, 0)) for row in rows) | self._lists(program.winners), 0
         return reads, 0
 
     def _slot_written(self, address: Operand) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from enum import Enum, auto
+from enum import Enum, Flag, auto
 from functools import cached_property
 
 from attrs import define, field, frozen
@@ -104,6 +104,8 @@ class Question:
     routine: int
     item: Type | None
     prompt: Line
+    # Where its statement starts.
+    start: Position = (0, 0)
     # The line that tells of its answer.
     line: int = -1
     several: bool = False
@@ -249,6 +251,30 @@ class Measured:
     cells: int
 
 
+# A place between two instructions: a block, and how many of its own come first.
+Position = tuple[Label, int]
+PICKED_UNSEEN = -1
+
+
+class Junction(Flag):
+    """Why a position between two statements is a good one to ask whether lines of play have met."""
+
+    BEFORE_BRANCHING = auto()
+    AFTER_SHUFFLE = auto()
+    AFTER_CHOICE = auto()
+    AFTER_MOVE = auto()
+
+
+@frozen
+class Named:
+    """Where a name that a rule makes is kept: a slot, or else a list."""
+
+    name: str
+    span: Span
+    type: Type
+    place: int
+
+
 class Study(Enum):
     """What a program can be asked to keep track of, besides the game. None changes the game that a seed gives."""
 
@@ -256,6 +282,7 @@ class Study(Enum):
     MEASURES = auto()
     CARDS = auto()
     CHOICES = auto()
+    SIGHTINGS = auto()
 
 
 @define(eq=False, slots=False)
@@ -298,6 +325,10 @@ class Program:
     answers: dict[int, Answers] = field(factory=dict)
     # The first slot of each row that a study keeps all game.
     study_rows: list[int] = field(factory=list)
+    junctions: dict[Position, Junction] = field(factory=dict)
+    names: list[Named] = field(factory=list)
+    # Where each roll is written, by the list that it fills.
+    rolls: dict[int, Span] = field(factory=dict)
     slot_count: int = Slot.COUNT
     # How many slots there are in each row, by its first.
     rows: dict[int, int] = field(factory=dict)
@@ -318,6 +349,8 @@ class Program:
     # Where the rules need them, a row of how many turns each seat has had, and one of which cards are turned up.
     turns_taken: int = 0
     facing: int = 0
+    # If asked for, a row by card: 0 if it has been seen, the pile that it was shuffled in from 1, or `PICKED_UNSEEN`.
+    unseen: int = 0
     # Slots and lists whose contents are made public by the time that anything depends on them.
     open_slots: set[int] = field(factory=set)
     open_lists: set[int] = field(factory=set)

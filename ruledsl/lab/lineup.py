@@ -7,25 +7,28 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from ruledsl.api.bots import Bot, SmartBot
+from ruledsl.api.bots import AdvisedBot, Bot, SmartBot
 from ruledsl.api.game import Game
 from ruledsl.diagnostics import UsageError
 from ruledsl.engine.policies import Policy
 from ruledsl.english import counted, quoted, suggestion
+from ruledsl.ir.program import Study
+from ruledsl.lab import extras
 
-RANDOM, SMART = "random", "smart"
+RANDOM, SMART, BEST = "random", "smart", "best"
 _T = TypeVar("_T")
 
 
 @frozen
 class Sitter:
-    """One seat's bot. It searches if it has `playouts` to spend."""
+    """One seat's bot. It searches if it has `playouts` to spend, and plays best play if it has an `aim`."""
 
     kind: str
     policy: Policy
     playouts: int = 0
+    aim: str = ""
 
 
 Lineup = tuple[Sitter, ...]
@@ -82,22 +85,44 @@ def _sitter(game: Game, kind: str, reaction: float, foul_rate: float) -> Sitter:
     unguided = Policy("", reaction, foul_rate)
     if kind in (RANDOM, SMART):
         return Sitter(kind, unguided, SmartBot.USUAL_PLAYOUTS if kind == SMART else 0)
+    if kind in (BEST, f"{BEST}:win", f"{BEST}:score"):
+        return Sitter(kind, unguided, aim=kind.partition(":")[2] or "win")
     if budget := re.fullmatch(rf"{SMART}:([1-9][0-9]{{0,5}})", kind):
         return Sitter(kind, unguided, int(budget[1]))
     if kind.startswith(f"{SMART}:"):
         raise UsageError(f"`{kind}` needs a number of playouts from 1 to 999999, as in `{SMART}:2000`.")
-    known = [RANDOM, SMART, *game.strategies]
+    known = [RANDOM, SMART, BEST, *game.strategies]
     hint = suggestion(kind, known, f"Choose {quoted(known, 'or')}.")
     raise UsageError(f"{game.title} has no bot called `{kind}`. {hint}")
 
 
+def equipped(game: Game, lineup: Lineup) -> Game:
+    """The same game, keeping track of whatever these bots need."""
+    return game.studied(Study.SIGHTINGS) if any(sitter.aim for sitter in lineup) else game
+
+
+def policies_for(lineup: Lineup, game: Game) -> list[Policy]:
+    """The game must be `equipped`. It is solved now, if a bot needs that."""
+    if not (aims := {sitter.aim for sitter in lineup} - {""}):
+        return [sitter.policy for sitter in lineup]
+    extras.require(f"`--bot {BEST}`", "numpy", "scipy", "llvmlite")
+    from ruledsl.lab.best_bot import adviser_for
+
+    advisers = {aim: adviser_for(game, aim) for aim in sorted(aims)}
+    return [evolve(sitter.policy, adviser=advisers.get(sitter.aim)) for sitter in lineup]
+
+
 def bots_for(lineup: Lineup, game: Game, engine: str | None = None) -> list[Bot]:
-    return [
-        SmartBot("", s.policy.reaction, s.policy.foul_rate, game=game, playouts=s.playouts, engine=engine)
-        if s.playouts
-        else Bot(s.policy.strategy, s.policy.reaction, s.policy.foul_rate)
-        for s in lineup
-    ]
+    def bot(sitter: Sitter, policy: Policy) -> Bot:
+        if sitter.playouts:
+            return SmartBot("", policy.reaction, policy.foul_rate, game=game, playouts=sitter.playouts, engine=engine)
+        return (
+            AdvisedBot(adviser=policy.adviser)
+            if policy.adviser
+            else Bot(policy.strategy, policy.reaction, policy.foul_rate)
+        )
+
+    return list(map(bot, lineup, policies_for(lineup, game)))
 
 
 def flags_for(lineup: Lineup, has_races: bool) -> list[str]:

@@ -10,7 +10,6 @@ from attrs import frozen
 from ruledsl.api import bots
 from ruledsl.api.game import Game, load_sources
 from ruledsl.api.state import State
-from ruledsl.check.kinds import Stage
 from ruledsl.diagnostics import RulesError, Source
 from ruledsl.engine import bulk
 from ruledsl.engine.chance import game_seed
@@ -19,8 +18,7 @@ from ruledsl.engine.policies import Policy
 from ruledsl.english import counted, joined
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.program import Program, Slot, Study
-from ruledsl.lab.lineup import Lineup, bots_for, describe, flags_for
-from ruledsl.types import Goal
+from ruledsl.lab.lineup import Lineup, bots_for, describe, equipped, flags_for, policies_for
 
 
 @frozen(slots=False, eq=False)
@@ -30,6 +28,9 @@ class Trial:
     engine_name: str | None = None
     # How the command line names this game: its file, then any `--set` and `--with`.
     arguments: tuple[str, ...] = ()
+
+    def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "game", equipped(self.game, self.lineup))
 
     def __reduce__(self) -> tuple[object, ...]:
         # A worker that is spawned, not forked, builds the game again from its text.
@@ -42,11 +43,16 @@ class Trial:
 
     @cached_property
     def engine(self) -> bulk.Engine:
-        return self.game.engine(self.engine_name)
+        # Machine code cannot ask an adviser.
+        return self.game.engine("interpreter" if self.is_advised and not self.searches else self.engine_name)
 
     @property
     def searches(self) -> bool:
         return any(sitter.playouts for sitter in self.lineup)
+
+    @property
+    def is_advised(self) -> bool:
+        return any(sitter.aim for sitter in self.lineup)
 
     @property
     def is_even(self) -> bool:
@@ -55,23 +61,23 @@ class Trial:
 
     @property
     def is_cooperative(self) -> bool:
-        rules = self.game.edition.rules
-        return rules.goal is Goal.EVERYONE_WINS and not rules.life_cycle[Stage.CAN_WIN].needs_player
+        return self.game.edition.is_cooperative
 
     @property
     def sides(self) -> int:
-        return 1 if self.is_cooperative else self.program.teams or self.game.players
+        return self.game.edition.sides
 
-    @property
+    @cached_property
     def policies(self) -> list[Policy]:
-        return [sitter.policy for sitter in self.lineup]
+        return policies_for(self.lineup, self.game)
 
     def warm_up(self) -> None:
         """Compile now, so that forked workers inherit the code and timing a chunk times only play."""
+        seated = self.policies
         if self.searches:
             self.engine.playouts(Memory.start(self.program, 0), 0, 0, [Policy()] * self.game.players)
         else:
-            self.engine.games(0, 0, 0, self.policies)
+            self.engine.games(0, 0, 0, seated)
 
     def play(self, seed: int, first: int, count: int) -> bulk.Batch:
         if not self.searches:
@@ -85,8 +91,12 @@ class Trial:
                 bulk._add(batch, self.program, Memory.start(self.program, 0), bulk.Ending.FAULT)
         return batch
 
+    @cached_property
+    def _bots(self) -> list[bots.Bot]:
+        return bots_for(self.lineup, self.game, self.engine_name)
+
     def _play_watched(self, seed: int) -> State:
-        return bots.play(self.game, bots_for(self.lineup, self.game, self.engine_name), seed)
+        return bots.play(self.game, self._bots, seed)
 
     def fault_in(self, seed: int) -> RulesError | None:
         try:

@@ -6,9 +6,9 @@ from ruledsl.check.kinds import Name, Stage, Verb
 from ruledsl.english import spaced
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Operand
-from ruledsl.ir.program import Happening, Slot
+from ruledsl.ir.program import Happening, Junction, Slot
 from ruledsl.knowledge import sight
-from ruledsl.lower import holders, marks, seating, values
+from ruledsl.lower import holders, marks, seating, sightings, values
 from ruledsl.lower.builder import Part, between, op
 from ruledsl.lower.context import Context
 from ruledsl.lower.values import queries
@@ -130,6 +130,7 @@ def move(context: Context, act: model.Act) -> None:
     for target in named:
         assert isinstance(target, model.Read)
         context.write(target.variable, moved)
+    context.junction(Junction.AFTER_MOVE)
 
 
 def deal(context: Context, act: model.Act) -> None:
@@ -160,6 +161,7 @@ def deal(context: Context, act: model.Act) -> None:
         marks.lift(context, _top(source), False)
         context.emit(ir.Move(_top(source), False, pile, False, statement))
         marks.settle(context, _top(pile), False, pile)
+    context.junction(Junction.AFTER_MOVE)
 
 
 def _top(pile: Operand) -> Operand:
@@ -171,6 +173,8 @@ def shuffle(context: Context, act: model.Act) -> None:
     context.spend(op("*", ir.Size(pile), 4), act.span)
     marks.settle(context, pile, True, pile)
     context.pause(lambda then: ir.Shuffle(pile, then))
+    sightings.shuffled(context, pile)
+    context.junction(Junction.AFTER_SHUFFLE)
     is_dealing = context.current is not None and context.current.name == Stage.SETUP
     shuffler = ir.Load(Slot.DEALER) if is_dealing else types.ABSENT_VALUE
     context.note(Happening.SHUFFLE, (PLAYER, shuffler), (types.PILE, pile))
@@ -221,6 +225,8 @@ def show(context: Context, act: model.Act) -> None:
     to_whom = [(types.list_of(PLAYER), context.pin(queries(context).items(each))) for each in viewers]
     if type.kind is Kind.LIST:
         context.spend(ir.Size(shown), act.span)
+    if (type.item or type).kind is Kind.CARD:
+        sightings.shown(context, shown, type.kind is Kind.LIST)
     whose = (types.PILE if (type.item or type).kind is Kind.CARD else PLAYER, owner)
     name = (subject.variable.name,) if isinstance(subject, model.Read) else ()
     context.note(Happening.SHOW, whose, (type, shown), *to_whom, text=name, holdings=(context.holding(subject),))
@@ -240,6 +246,8 @@ def roll(context: Context, act: model.Act) -> None:
         " dice.",
     )
     context.charge(count)
+    context.program.rolls[faces] = act.span
+    context.junction(Junction.BEFORE_BRANCHING)
     context.pause(lambda then: ir.Roll(number, count, faces, then))
     rolled = faces if target.type.kind is Kind.LIST else ir.Item(faces, 0)
     owner: Operand = 0

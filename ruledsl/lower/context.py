@@ -16,7 +16,7 @@ from ruledsl.check.kinds import Field, Function, Name
 from ruledsl.diagnostics import Span
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Operand
-from ruledsl.ir.program import Holding, Routine, Slot, Study, Tallied
+from ruledsl.ir.program import Holding, Junction, Position, Routine, Slot, Study, Tallied
 from ruledsl.knowledge import sight
 from ruledsl.lower.builder import Builder, negated, op
 from ruledsl.types import EMPTY, NUMBER, Design, Kind, Type
@@ -85,10 +85,20 @@ class Context(Builder):
     undoings: list[ir.Store | ir.Jot] = field(factory=list)
     folded: dict[tuple[model.Routine, tuple[Operand, ...]], Operand] = field(factory=dict)
     keys: dict[model.Term, tuple[int, ...]] = field(factory=dict)
+    statement_start: Position = (0, 0)
+    worked_out_early: dict[model.Term, Operand] = field(factory=dict)
 
     @property
     def seats(self) -> int:
         return self.program.seats
+
+    @property
+    def position(self) -> Position:
+        return self.label, len(self.program.blocks[self.label].instructions)
+
+    def junction(self, kind: Junction, at: Position | None = None) -> None:
+        at = at or self.position
+        self.program.junctions[at] = self.program.junctions.get(at, kind) | kind
 
     def storage(self, type: Type, holds_cards: bool = True) -> int:
         """`holds_cards` is whether any may move while it has them."""

@@ -8,7 +8,7 @@ from ruledsl.check import model
 from ruledsl.check.kinds import Clause, Field, Name, Op
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Operand, Standing
-from ruledsl.ir.program import Happening, Line, Question
+from ruledsl.ir.program import Happening, Junction, Line, Question
 from ruledsl.lower import looking, values
 from ruledsl.lower.answers import Census
 from ruledsl.lower.builder import negated, op
@@ -113,6 +113,8 @@ def _put_question(context: Context, question: Question, node: model.Ask | model.
     question.lists_read = tuple(context.home(name) for name in names if name.type.kind is Kind.LIST)
     if isinstance(earlier := context.turns_in_earlier_rounds, ir.Load) and isinstance(earlier.slot, int):
         question.slots_read += (earlier.slot,)
+    question.start = context.statement_start
+    context.junction(Junction.BEFORE_BRANCHING, question.start)
     context.program.questions.append(question)
     return len(context.program.questions) - 1
 
@@ -189,6 +191,7 @@ class _Answers:
 
 
 def _follow_answer(context: Context, ask: model.Ask, count: Operand, block: LowerBlock) -> None:
+    context.junction(Junction.AFTER_CHOICE)
     if not (ask.optional and (ask.body or ask.otherwise)):
         block(context, ask.body)
         return

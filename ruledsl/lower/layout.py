@@ -9,7 +9,7 @@ from ruledsl import limits
 from ruledsl.check import model
 from ruledsl.check.kinds import Field, Op
 from ruledsl.english import singular, spaced
-from ruledsl.ir.program import Holding, Pile
+from ruledsl.ir.program import Holding, Pile, Study
 from ruledsl.knowledge import sight
 from ruledsl.lower import deck
 from ruledsl.lower.context import Context
@@ -38,6 +38,7 @@ def lay_out(context: Context) -> dict[model.Holding, list[int]]:
     program.dice = [(die.name, die.faces) for die in rules.dice]
     deck.place_cards(context, piles)
     program.facing = context.row(len(program.card_homes)) if rules.turns_cards else 0
+    program.unseen = context.row(len(program.card_homes)) if Study.SIGHTINGS in context.studies else 0
     placed |= {holding: _place(context, holding, None) for holding in on_cards}
     program.holdings += map(placed.__getitem__, rules.holdings)
     for holding, own in piles.items():

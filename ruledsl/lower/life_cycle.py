@@ -5,8 +5,8 @@ from ruledsl.check import model
 from ruledsl.check.kinds import Name, Stage
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Moment, Operand
-from ruledsl.ir.program import Happening, Program, Routine, Slot, Study
-from ruledsl.lower import displays, holders, layout, marks, measures, seating, statements, values, winning
+from ruledsl.ir.program import Happening, Named, Program, Routine, Slot, Study
+from ruledsl.lower import displays, holders, layout, marks, measures, seating, sightings, statements, values, winning
 from ruledsl.lower.builder import negated, op
 from ruledsl.lower.context import Context, Lowerings, Milestone
 
@@ -44,6 +44,8 @@ def lower(
         displays.display(context, display)
     while context.waiting:
         statements.routine(context, *context.waiting.popleft())
+    own = ((variable, home) for variable, home in context.homes.items() if variable not in context.borrowed)
+    program.names = [Named(variable.name, variable.span, variable.type, home) for variable, home in own]
     return program
 
 
@@ -103,7 +105,9 @@ def _start_round(context: Context, kept_piles: set[int]) -> None:
         marks.turn_all_down(context)
         for slot in range(program.turns_taken, program.turns_taken + context.seats) if program.turns_taken else ():
             context.store(slot, 0)
-        context.emit(ir.Gather(context.table(tuple(int(pile in kept_piles) for pile in range(len(program.piles))))))
+        kept = context.table(tuple(int(pile in kept_piles) for pile in range(len(program.piles))))
+        sightings.going_home(context, kept)
+        context.emit(ir.Gather(kept))
         context.charge(20 * len(program.card_homes))
     for holding, placed in zip(context.rules.holdings, program.holdings, strict=True):
         if holding.initial:

@@ -7,6 +7,7 @@ from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Operand
 from ruledsl.ir.program import Happening, Holding
 from ruledsl.knowledge import sight
+from ruledsl.lower import sightings
 from ruledsl.lower.builder import Typed, negated, op
 from ruledsl.lower.context import Context
 from ruledsl.lower.values import queries
@@ -32,10 +33,15 @@ def _clear_unless_face_up(context: Context, card: Operand, pile: Operand) -> Non
 
 def settle(context: Context, cards: Operand, is_list: bool, pile: Operand) -> None:
     """Cards that have moved, or are to be mixed, lie as the pile says. A counter would mark one that is not face up."""
+    _lay(context, cards, is_list, pile)
+    sightings.landed(context, cards, is_list)
+
+
+def _lay(context: Context, cards: Operand, is_list: bool, pile: Operand) -> None:
     program = context.program
     if is_list and program.card_rows:
         with context.through(cards) as card:
-            settle(context, card, False, pile)
+            _lay(context, card, False, pile)
     elif program.card_rows:
         if program.facing:
             context.store(op("+", program.facing, cards), 0)
@@ -66,6 +72,7 @@ def turn(context: Context, act: model.Act) -> None:
         is_hidden = op("!=", context.watcher_of(pile), sight.ALL_SEE)
         context.emit(ir.Jot(differs, op("and", is_hidden, op("!=", ir.Load(slot), is_up))))
         context.store(slot, is_up)
+        sightings.landed(context, card, False)
         tell(context, Happening.FACING, card, (types.YES_NO, is_up), ir.Load(differs))
 
 

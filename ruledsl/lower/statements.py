@@ -9,7 +9,7 @@ from ruledsl.check.kinds import Op, Verb
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Operand
 from ruledsl.ir.program import Cue, Happening, Slot, Tallied
-from ruledsl.lower import actions, decisions, marks, seating, values, winning
+from ruledsl.lower import actions, decisions, keeping, marks, seating, values, winning
 from ruledsl.lower.builder import negated, op
 from ruledsl.lower.context import Context, Milestone, Purpose, Target
 from ruledsl.types import PLAYER, Kind, Type
@@ -52,8 +52,13 @@ def _leading_to(context: Context, targets: list[Target], label: Label) -> Iterat
 
 
 def block(context: Context, nodes: model.Block) -> None:
-    for node in nodes:
+    outer = context.statement_start
+    for index, node in enumerate(nodes):
+        context.statement_start = context.position
+        if index + 1 < len(nodes):
+            keeping.work_out_early(context, node, nodes[index + 1])
         _statement(context, node)
+    context.statement_start = outer
 
 
 def _statement(context: Context, node: model.Statement) -> None:
@@ -230,7 +235,7 @@ def _while(context: Context, node: model.While) -> None:
     context.program.loops[laps] = (node.span, context.routine)
     context.enter(top)
     with _leading_to(context, context.stops, context.new_label()) as done, context.lapping(laps):
-        before = context.emitted
+        before, context.statement_start = context.emitted, context.position
         context.leave_unless(values.value(context, node.condition), done)
         block(context, node.body)
         context.increase(laps)

@@ -209,6 +209,8 @@ def _operation(context: Context, term: model.Operation) -> Operand:
             return queries(context).collect(term)
         case Op.INDEX:
             return queries(context).index(term)
+        case Op.WITHOUT if term in context.worked_out_early:
+            return context.worked_out_early.pop(term)
         case Op.JOINED | Op.WITHOUT:
             made = context.copy_of(queries(context).items(operands[0]))
             queries(context).change(made, term.op is Op.JOINED, operands[1])

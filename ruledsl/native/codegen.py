@@ -13,10 +13,22 @@ from attrs import define, field
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Operand
 from ruledsl.ir.program import Slot
+from ruledsl.native import raw
 from ruledsl.native.analysis import Analysis
 from ruledsl.native.expansion import Expansion
 from ruledsl.native.layout import LAPS_BETWEEN_SIGNAL_CHECKS, STEPS_IN_A_CALL, Layout
-from ruledsl.native.primitives import ADVANCED, COMMON_BITS, OUTPUT, SCALED, Primitive, Put, Resize
+from ruledsl.native.primitives import (
+    ADVANCED,
+    ANY_SLOT,
+    COMMON_BITS,
+    OUTPUT,
+    SCALED,
+    SHIFTED,
+    Poke,
+    Primitive,
+    Put,
+    Resize,
+)
 from ruledsl.native.writer import Regions, Value, Writer
 
 FAULT = -1
@@ -35,7 +47,7 @@ listening:
 %is_well = icmp eq i32 %status, 0
 ret i1 %is_well
 }"""
-_ARITHMETIC = {"+": "add", "-": "sub", "and": "and", "or": "or", "&": "and", "|": "or", "<<": "shl"}
+_ARITHMETIC = {"+": "add", "-": "sub", "and": "and", "or": "or", "&": "and", "|": "or", "<<": "shl", SHIFTED: "lshr"}
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 # Any number in the rules, times one of these, still fits in 64 bits.
 _SMALL_FACTORS = range(-1000, 1001)
@@ -143,6 +155,8 @@ class Function:
         """A slot's address, and its region of memory."""
         if slot in self._private:
             return f"%s{slot}", None
+        if isinstance(slot, ir.Binary) and slot.operator == ANY_SLOT:
+            return self.out.word(self._value(slot.right)), None
         first = slot.left if isinstance(slot, ir.Binary) else slot
         assert isinstance(first, int)
         return self.out.word(self._value(slot)), self.module.expansion.code.shared.get(first, first)
@@ -194,6 +208,8 @@ class Function:
             return out.value(f"zext i1 {out.op(f'icmp {_COMPARISONS[operator]}', left, right)} to i64")
         if operator in ("min", "max"):
             return out.value(f"call i64 @llvm.s{operator}.i64(i64 {left}, i64 {right})")
+        if operator in raw.OPERATORS:
+            return raw.binary(out, operator, left, right)
         if operator == COMMON_BITS:
             return out.value(f"call i64 @llvm.ctpop.i64(i64 {out.op('and', left, right)})")
         if operator in (ADVANCED, OUTPUT):
@@ -244,6 +260,8 @@ class Function:
             case Put():
                 value = self._value(step.value)
                 out.store(self._item(self._value(step.items), self._value(step.index)), value, "items")
+            case Poke():
+                raw.poke(out, step.width, *map(self._value, (step.address, step.index, step.value)))
             case ir.Extend():
                 items, source = self._value(step.items), self._value(step.source)
                 size, more = (out.load(self._size(each), "sizes") for each in (items, source))

@@ -18,16 +18,18 @@ _SECONDS_TO_OPTIMISE = 10
 _OPTIMISED, _PLAIN = 2, 0
 
 
-def load(text: str) -> Any:
-    """An execution engine that holds the module's functions."""
+def load(text: str, in_a_hurry: bool = False) -> Any:
+    """An execution engine that holds the module's functions. In a hurry, they are several times slower."""
     code = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(_PLAIN))
-    code.add_object_file(llvm.ObjectFileRef.from_data(_object_code(text)))
+    code.add_object_file(llvm.ObjectFileRef.from_data(_object_code(text, in_a_hurry)))
     code.finalize_object()
     return code
 
 
-def _object_code(text: str) -> bytes:
+def _object_code(text: str, in_a_hurry: bool) -> bytes:
     lines = text.count("\n")
+    if in_a_hurry:
+        return _compile(text, _PLAIN)
     if lines <= _LARGEST_COMPILED_HERE:
         return _compile(text, _OPTIMISED)
     if lines <= _LARGEST_OPTIMISED and (done := _compile_apart(text, _OPTIMISED, _SECONDS_TO_OPTIMISE)).returncode == 0:

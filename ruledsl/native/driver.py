@@ -29,7 +29,11 @@ def module_text(layout: Layout, resumes: bool) -> str:
             number for number in module.analysis.routines if number in original and module.resume_points(number)
         )
         parts += [Function(module, number).text(resumes=True) for number in taken_up]
-    parts += [_play(module, "resume0" if resumes else "run0"), UNINTERRUPTED]
+    return joined(module, [*parts, _play(module, "resume0" if resumes else "run0")])
+
+
+def joined(module: Module, functions: list[str]) -> str:
+    parts = [*functions, UNINTERRUPTED]
     for table, name in module.tables.items():
         entries = ", ".join(f"i64 {int(entry)}" for entry in table)
         parts.append(f"{name} = private unnamed_addr constant [{len(table)} x i64] [{entries}]")

@@ -63,7 +63,7 @@ class Expansion:
             name: copy(getattr(original, name))
             for name in ("routines", "tables", "lists", "card_slots", "card_lists", "rows")
         }
-        self.code = code = Assembler(
+        self.code = code = self._assembler(
             evolve(original, blocks=[Block(block.routine) for block in original.blocks], **copies)
         )
         self._share_the_games_slots()
@@ -78,12 +78,22 @@ class Expansion:
         self.bots, self._picks = Bots(code, self.strategies, {}), Picks(code, self.places)
         self.lasting_slots = self.program.slot_count
         self._make_routines_of_asides()
+        self._prepare()
         for label, block in enumerate(original.blocks):
             code.label, code.routine = label, self.program.blocks[label].routine
             for instruction in block.instructions:
                 self._instruction(instruction, label)
             self._exit(block.exit)
         self._begin()
+
+    def _assembler(self, program: Program) -> Assembler:
+        return Assembler(program)
+
+    def _prepare(self) -> None:
+        """For a subclass to lay out what it needs, before any code is rewritten."""
+
+    def _choose(self, ask: ir.Ask, wait: ir.Wait) -> None:
+        Choice(self.code, self.bots, self._picks, ask, wait, self._asked, self._unforced).emit()
 
     def _begin(self) -> None:
         """The routine that the driver runs once it has seeded a game."""
@@ -147,7 +157,7 @@ class Expansion:
             case ir.Ask():
                 exits = (self.original.blocks[later].exit for later in reachable(self.original, label))
                 if wait := next((exit for exit in exits if isinstance(exit, ir.Wait)), None):
-                    Choice(code, self.bots, self._picks, instruction, wait, self._asked, self._unforced).emit()
+                    self._choose(instruction, wait)
             case ir.Store() | ir.Clear() | ir.Append() | ir.Extend() | ir.Check():
                 code.emit(instruction)
             case ir.Jot() | ir.Note() | ir.Look():

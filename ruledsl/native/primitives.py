@@ -16,6 +16,20 @@ from ruledsl.lower.builder import Builder
 # More `Binary` operators. How many bits two numbers have in common; a generator's state after so many
 # draws, and its output then; and that output as a number below a bound.
 COMMON_BITS, ADVANCED, OUTPUT, SCALED = "common bits", "advanced", "output", "scaled"
+# For code that keeps data of its own. A shift that brings in zeros, and any slot at all as `Binary(ANY_SLOT, 0, slot)`.
+SHIFTED, ANY_SLOT = "lshr", "any slot"
+# Arithmetic on the bits of doubles, and one whole number over another as such bits.
+REAL_PLUS, REAL_MINUS, REAL_TIMES, REAL_OVER, REAL_LESS, RATIO = "fadd", "fsub", "fmul", "fdiv", "fcmp olt", "ratio"
+# By their width in bytes: what gives the signed number at an index of the array at an address.
+PEEKS = {width: f"peek i{8 * width}" for width in (1, 4, 8)}
+
+
+@frozen
+class Poke:
+    width: int
+    address: Operand
+    index: Operand
+    value: Operand
 
 
 @frozen
@@ -31,7 +45,7 @@ class Resize:
     size: Operand
 
 
-Primitive = Put | Resize
+Primitive = Put | Resize | Poke
 
 
 @define

@@ -116,11 +116,11 @@ class Wording:
             return "your team's"
         return f"{joined(self.names[seat] for seat in seats)}'s" if len(seats) <= 2 else f"team {team + 1}'s"
 
-    def account(self, holding: Holding, cell: int | None) -> str:
+    def account(self, holding: Holding, cell: int | None, subject: int | None = None) -> str:
         """A counter, with its owner and its key."""
         owner, whose = None if cell is None else holding.owner(cell), "the"
         if holding.holder is Holder.PLAYER:
-            whose = self.whose(owner)
+            whose = self.whose(owner, subject)
         elif holding.holder is Holder.TEAM:
             whose = "a team's" if owner is None else self.teams(owner)
         elif holding.holder is Holder.CARD:

@@ -1,16 +1,21 @@
 import math
+from collections import Counter
+from itertools import product
 
 import pytest
+from small_games import small_game
 from studies import HIGH_ROLL, command, figures, simulated, trial, written
 from support import ROOT, bundled, game_from
 
 import ruledsl
-from ruledsl.lab.exact import solving
+from ruledsl.ir.program import Study
+from ruledsl.lab.exact import flows
+from ruledsl.lab.exact.exploring import Budget
 from ruledsl.lab.odds import work_out
 
 
-def exact(game, *kinds, most_states=2_500_000):
-    return work_out(trial(game, *kinds), most_states).json()
+def exact(game, *kinds, engine=None):
+    return work_out(trial(game.studied(Study.MEASURES), *kinds, engine=engine), Budget(2_500_000)).json()
 
 
 def rates(found, places="positions", digits=5):
@@ -37,6 +42,7 @@ def test_craps_pass_line():
     assert exact(bundled("craps"))["seats"][0]["win_rate"] == pytest.approx(244 / 495, abs=1e-14)
 
 
+@pytest.mark.long
 def test_random_pig():
     """The exact figure for the rules of OpenSpiel 2.0.2's pig, under uniformly random play."""
     assert rates(exact(bundled("pig")))[0] == 0.51266
@@ -51,7 +57,7 @@ def test_a_hold_at_20_turn_scores_nothing():
 
 def test_iteration_agrees_with_factoring(monkeypatch):
     factored = exact(bundled("lcr", players=3))
-    monkeypatch.setattr(solving, "_MOST_STATES_FACTORED", 0)
+    monkeypatch.setattr(flows, "_MOST_STATES_FACTORED", 0)
     assert rates(exact(bundled("lcr", players=3)), digits=11) == rates(factored, digits=11)
 
 
@@ -174,8 +180,8 @@ def test_a_product_that_overflows_in_some_states_is_a_fault():
 @pytest.mark.parametrize(
     ("flags", "reason"),
     [
-        ("hearts", "a shuffle of 52 cards"),
-        ("yacht --max-states 200000", "sample games show"),
+        ("hearts", "sample games suggest"),
+        ("yacht --max-states 200000", "sample games suggest"),
         ("lcr --players 3 --max-states 500", "too large"),
         ("pig --bot smart", "smart bot"),
     ],
@@ -208,3 +214,86 @@ score player.points, highest wins
     # Whichever die is taken, it agrees with the first if it is the first, or else one time in three.
     blind = "roll 3 d3 into cup\n    player chooses taken from cup\n    if taken is cup[1]: add 1 to player.points"
     assert exact(game_from(text.format(blind)))["seats"][0]["score"]["mean"] == pytest.approx(1 / 3 + 2 / 9)
+
+
+def one_turn(declared, turn, score="player.total, highest wins", **settings):
+    text = f"players 1\neach player has total = 0\n{declared}\nturn:\n    {turn}\nend when turns is 1\nscore {score}"
+    return game_from(text, **settings)
+
+
+def spread(found):
+    return dict(map(tuple, found["seats"][0]["score"]["distribution"]))
+
+
+def test_a_pool_is_counted_without_regard_to_order():
+    found = exact(one_turn("die d6: 1 to 6", "roll 7 d6 as faces\n    set player.total to sum(faces)"))
+    ways = Counter({0: 1})
+    for _ in range(7):
+        ways = sum((Counter({total + face: n for total, n in ways.items()}) for face in range(1, 7)), Counter())
+    assert spread(found) == pytest.approx({total: n / 6**7 for total, n in ways.items()}, rel=1e-12)
+    assert list(spread(found)) == list(range(7, 43)) and found["states"] < 1000
+
+
+def test_order_is_kept_where_a_rule_reads_it():
+    found = exact(one_turn("die d4: 1 to 4", "roll 3 d4 as faces\n    set player.total to faces[1] - last(faces)"))
+    ways = Counter(a - b for a, b in product(range(4), repeat=2))
+    assert spread(found) == pytest.approx({total: n / 16 for total, n in ways.items()})
+
+
+def test_a_total_that_only_grows_is_followed_to_a_stated_precision():
+    turn = "repeat:\n        roll d6 as face\n        add face to player.total\n        if face < 6: stop"
+    found = exact(one_turn("die d6: 1 to 6", turn, "player.total, highest wins if player.total >= 7"))
+    assert (found["seats"][0]["score"]["mean"], found["seats"][0]["win_rate"]) == pytest.approx((4.2, 1 / 6), abs=1e-10)
+    assert 0 < found["left_out"] < 1e-12 and "left out" in found["findings"][-1]
+
+
+def test_five_alike_in_three_rolls():
+    declared = """include "dice"
+table has dice = empty
+strategy chase:
+    rate again: again.size - 10 * how_many(again, highest(sorted(dice) by how_many(dice, it)))"""
+    turn = """roll 5 d6 into dice
+    repeat 2 times:
+        player may choose some again from dice:
+            roll again.size d6 as faces
+            set dice to dice - again + faces"""
+    found = exact(one_turn(declared, turn, "0, highest wins if distinct(dice).size is 1"), "chase")
+    assert found["seats"][0]["win_rate"] == pytest.approx(347897 / 7558272, abs=1e-12)
+
+
+def test_aces_in_five_cards_with_measures():
+    declared = """include "standard-deck"
+each player has hand: pile, owner sees
+measure "An ace": any(player.hand where rank is ace)
+measure "An ace next": 1 if deck.top.rank is ace otherwise 0"""
+    turn = "shuffle deck\n    deal 5 from deck to player.hand"
+    found = exact(one_turn(declared, turn, "count(player.hand where rank is ace), highest wins"))
+    chances = {n: math.comb(4, n) * math.comb(48, 5 - n) / math.comb(52, 5) for n in range(5)}
+    assert spread(found) == pytest.approx(chances, rel=1e-12)
+    assert [each["mean"] for each in found["measures"]] == pytest.approx([1 - chances[0], 1 / 13])
+    assert dict(map(tuple, found["measures"][1]["distribution"]))[0] == pytest.approx(12 / 13)
+
+
+def test_the_report_charts_the_scores_and_lists_each(tmp_path, capsys):
+    assert command(capsys, "odds", "shut-the-box", "--players", 1, "--report", tmp_path / "odds.html")[0] == 0
+    page = (tmp_path / "odds.html").read_text(encoding="utf-8")
+    assert "<svg" in page and "This or more" in page and ">43<" in page
+
+
+def flat(found):
+    spreads = [place["score"] for place in found["seats"] + found["positions"]] + found["measures"]
+    wins = [place["win_rate"] for place in found["seats"] + found["positions"]]
+    return [found["turns"]["mean"], *wins, *(n for each in spreads for pair in each["distribution"] for n in pair)]
+
+
+@pytest.mark.parametrize("seed", [n if n < 4 else pytest.param(n, marks=pytest.mark.long) for n in range(80)])
+def test_merging_states_changes_no_figure(seed):
+    """The interpreter tries every order of every roll and shuffle."""
+    game, bot = small_game(seed, has_secrets=seed % 3 > 0), ("random", "keen")[seed % 2]
+    assert flat(exact(game, bot)) == pytest.approx(flat(exact(game, bot, engine="interpreter")), abs=1e-10)
+
+
+def test_a_table_that_wins_together_has_the_whole_win_and_no_ties():
+    text = "die d4: 1 to 4\ntable has luck = 0\nturn: roll d4 into luck\nend when turns is 1"
+    found = exact(game_from(f"{text}\nscore luck, everyone wins if luck is 4"))
+    assert (rates(found, "seats"), found["tie_rate"]) == ([0.25, 0.25], 0)

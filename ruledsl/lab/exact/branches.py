@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 from typing import assert_never
 
@@ -14,13 +14,10 @@ from ruledsl.engine import policies, requests
 from ruledsl.engine.interpreter import Interpreter
 from ruledsl.engine.memory import Memory
 from ruledsl.engine.steps import Answer, Chance, Decide, Luck, Outcome, Race
+from ruledsl.lab.exact.graph import TooLarge
 
 # Five dice have 7,776 outcomes, and six 46,656.
 MOST_BRANCHES = 50_000
-
-
-class TooLarge(Exception):
-    """Its text says what there is too much of."""
 
 
 def _limit(ways: int, what: str) -> None:
@@ -35,14 +32,12 @@ class Branching:
     # Each seat's strategy, or "" for random.
     strategies: Sequence[str]
 
-    def of(
-        self, step: Chance | Decide | Race, memory: Memory, held: Callable[[], set[int]]
-    ) -> Iterable[tuple[float, Outcome]]:
-        """`held` gives the cards that a local or counter refers to, and so differ from their identical twins."""
+    def of(self, step: Chance | Decide | Race, memory: Memory, held: set[int]) -> Iterable[tuple[float, Outcome]]:
+        """`held` is the cards that a local or counter refers to, and so differ from their identical twins."""
         match step:
             case Chance():
                 is_shuffle = step.kind is Luck.SHUFFLE
-                ways, outcomes = step.listed(self.interpreter.program.card_designs, held() if is_shuffle else ())
+                ways, outcomes = step.listed(self.interpreter.program.card_designs, held)
                 _limit(
                     ways, f"a shuffle of {step.count:,} cards" if is_shuffle else f"a roll of {int(step.count)} dice"
                 )

@@ -1,58 +1,47 @@
-"""Tells from a few hundred sampled games that a game has too many states, before any are explored.
+"""Tells from a few hundred sampled games that a game has too many states, before they are explored.
 
-It is the birthday problem backwards: among N states, two drawn alike are the same with a chance of at least 1/N.
-So if states from different games hardly ever match, N must be large.
+It is the birthday problem backwards: if states from different games hardly ever match, there must be many. Anne Chao's
+estimate of unseen species (1984) makes that a lower bound, from how many states were met once and how many twice.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any
 
-from ruledsl.engine import policies
 from ruledsl.engine.chance import Generator
-from ruledsl.engine.interpreter import Interpreter
-from ruledsl.engine.memory import Failure
-from ruledsl.engine.policies import Policy
-from ruledsl.engine.positions import Positions
-from ruledsl.engine.steps import End, Rest
 
-_STATES_SAMPLED, _STATES_FROM_A_GAME = 7_000, 120
-_STEPS_IN_ALL, _STEPS_IN_A_GAME = 300_000, 800
+_STATES_FROM_A_GAME, _STEPS_IN_A_GAME = 120, 600
+_STEPS_IN_ALL, _MOST_GAMES, _GAMES_KEPT_WHOLE = 100_000, 4_000, 150
 # With this many matches expected, finding none would be a rare accident.
 _SURE = 5
+_ENOUGH_MATCHES, _UNEVEN, _ALLOWANCE = 30, 2, 3
 
 
-def is_too_large(interpreter: Interpreter, positions: Positions, strategies: Sequence[str], most_states: int) -> bool:
-    """False means only that it could not tell."""
-    generator, seated = Generator(0), [Policy(strategy) for strategy in strategies]
+def is_too_large(wander: Callable[[], Iterator[Any]], size_from: Callable[[Sequence[Any]], float], most: int) -> bool:
+    """False means only that it could not tell. `size_from` estimates it by how many of some states have been met."""
+    generator, steps = Generator(0), 0
     met: Counter[object] = Counter()
-    sampled = pairs = matches = steps = 0
-    while steps < _STEPS_IN_ALL and most_states * (_SURE + 2 * matches) < _STATES_SAMPLED**2 // 2:
-        try:
-            walk = list(_walk(interpreter, positions, generator, seated))
-        except Failure:
-            return False
-        # All games start alike, so only the later half of each says much.
-        late = [key for key in walk[len(walk) // 2 :] if key]
-        keys = {late[place] for place in generator.arrangement(len(late), _STATES_FROM_A_GAME)}
-        matches += sum(met[key] for key in keys)
-        met.update(keys)
-        pairs, sampled, steps = pairs + sampled * len(keys), sampled + len(keys), steps + len(walk) + 1
-        if pairs > most_states * (_SURE + 2 * matches):
+    # How many states have been met in one game, in two, and so on.
+    times: Counter[int] = Counter()
+    whole: set[object] = set()
+    for number in range(_MOST_GAMES):
+        walk = list(islice(wander(), _STEPS_IN_A_GAME))
+        whole.update(walk if number < _GAMES_KEPT_WHOLE else ())
+        # All games start alike, and many end alike, so only the later half of each says much.
+        late = walk[len(walk) // 2 : -1]
+        for key in {late[place] for place in generator.arrangement(len(late), _STATES_FROM_A_GAME)}:
+            times[met[key]] -= 1
+            met[key] += 1
+            times[met[key]] += 1
+        # One game cannot match itself.
+        if times[1] * (times[1] - _STATES_FROM_A_GAME) / 2 > most * (_SURE + 2 * times[2]):
             return True
-    return False
-
-
-def _walk(
-    interpreter: Interpreter, positions: Positions, generator: Generator, seated: Sequence[Policy]
-) -> Iterator[object]:
-    """For each step of one game, the state that it is in; or None, where exploring would not stop."""
-    memory, stream, has_branched = interpreter.start(generator.bits()), generator.bits(), False
-    for _ in range(_STEPS_IN_A_GAME):
-        step, key = interpreter.step(memory), None
-        if isinstance(step, End):
-            return
-        if isinstance(step, Rest) and has_branched and not memory.requests:
-            key, has_branched = positions.key(memory), False
-        interpreter.take(memory, step, policies.outcome(interpreter, memory, step, stream, seated))
-        has_branched |= not isinstance(step, Rest)
-        yield key
+        if (steps := steps + len(walk) + 1) > _STEPS_IN_ALL:
+            break
+    # This is 1 if all states are equally likely. Otherwise the rare ones are missed, and the bound is far too low.
+    unevenness = 3 * times[1] * times[3] / (2 * times[2] ** 2) if times[2] >= _ENOUGH_MATCHES else 1
+    if unevenness < _UNEVEN:
+        return False
+    # The allowance is not a proof: it brings Pig and Left-Center-Right to about their known sizes.
+    return max(times[1] ** 2 / (2 * times[2]), size_from(list(whole))) * unevenness * _ALLOWANCE > most
