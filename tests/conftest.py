@@ -32,6 +32,18 @@ def pytest_collection_modifyitems(items):
             item.add_marker("long")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _temporary_code_cache(tmp_path_factory):
+    os.environ["RULEDSL_CODE_CACHE"] = str(tmp_path_factory.mktemp("code"))
+
+
+@pytest.fixture
+def code_cache(monkeypatch, tmp_path):
+    """A folder for machine code that no other test has used."""
+    monkeypatch.setenv("RULEDSL_CODE_CACHE", str(tmp_path / "code"))
+    return tmp_path / "code"
+
+
 @pytest.fixture
 def command(capsys, monkeypatch, tmp_path):
     """Runs `ruledsl` in this process and an empty folder, giving its exit code, output and errors."""

@@ -47,7 +47,7 @@ def test_ctrl_c_stops_a_native_run(fragment):
     assert interrupt(fragment, before, "engine.games(1, 0, 10**12, bots)") == "stopped\n"
 
 
-def test_ctrl_c_stops_compiling():
+def test_ctrl_c_stops_compiling(code_cache):
     before = (
         "from ruledsl.native import compiler; compiler._SECONDS_TO_OPTIMISE = 120\n"
         "load = compiler.load; compiler.load = lambda text: print('ready') or load(text)"
@@ -63,7 +63,7 @@ def test_another_thread_can_play_natively():
 
 
 @pytest.mark.parametrize("setting", [("_SECONDS_TO_OPTIMISE", 0.001), ("_LARGEST_OPTIMISED", 0)])
-def test_unoptimised_code_plays_the_same_games(setting, monkeypatch):
+def test_unoptimised_code_plays_the_same_games(setting, monkeypatch, code_cache):
     levels, compile_apart = [], compiler._compile_apart
     monkeypatch.setattr(compiler, *setting)
     monkeypatch.setattr(compiler, "_compile_apart", lambda *given: levels.append(given[1]) or compile_apart(*given))

@@ -12,12 +12,14 @@ from pathlib import Path
 from typing import Any
 
 import lark
-import platformdirs
+
+from ruledsl.folders import cache_folder
 
 
 def cached_lark(grammar: str, **options: Any) -> lark.Lark:
-    folder = _folder()
-    if folder is None:
+    folder = cache_folder()
+    # Lark cannot take a path that is not Unicode.
+    if folder is None or not str(folder).isprintable():
         return lark.Lark(grammar, **options)
     key = _checksum(repr((grammar, options, lark.__version__, sys.version_info[:2])).encode())
     seal = folder / f"grammar-{key}.seal"
@@ -33,16 +35,6 @@ def cached_lark(grammar: str, **options: Any) -> lark.Lark:
             other.unlink(missing_ok=True)
         seal.write_text(f"{own.name} {checksum}", encoding="ascii")
     return parser
-
-
-def _folder() -> Path | None:
-    # For a user with no home, some versions of platformdirs raise and others give a path that starts with "~".
-    try:
-        folder = Path(platformdirs.user_cache_dir("ruledsl", appauthor=False))
-    except RuntimeError:
-        return None
-    # Lark cannot take a path that is not Unicode.
-    return folder if folder.is_absolute() and str(folder).isprintable() else None
 
 
 def _sealed(seal: Path) -> Path | None:
