@@ -29,7 +29,14 @@ def foresee(rules: model.Rules, report: Report) -> model.Secrets:
     for example in rules.examples:
         survey.reach(example.script, ())
     survey.finish()
-    return survey.secrets()
+    found = survey.secrets()
+    return found if _has_secrets(rules) else evolve(found, doubtful=set())
+
+
+def _has_secrets(rules: model.Rules) -> bool:
+    asks = (node for node in model.walk(*(routine.body for routine in rules.routines)) if isinstance(node, model.Ask))
+    is_private = (holding.visibility is not Visibility.EVERYONE for holding in rules.holdings)
+    return bool(rules.designs) or any(is_private) or any(ask.secret for ask in asks)
 
 
 class _Leak(NamedTuple):

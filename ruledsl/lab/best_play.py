@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 from attrs import frozen
 
 from ruledsl.api.game import Game
@@ -14,7 +13,7 @@ from ruledsl.ir.program import Study
 from ruledsl.lab import wording
 from ruledsl.lab.best_bot import refusing
 from ruledsl.lab.document import Block, Command, Document, Findings, Heading, Paragraph, Table
-from ruledsl.lab.exact import chains, rivals
+from ruledsl.lab.exact import rivals
 from ruledsl.lab.exact.best import NOISE, Aim, Solver
 from ruledsl.lab.exact.exploring import Budget
 from ruledsl.lab.exact.rivals import Standing
@@ -30,9 +29,17 @@ def work_out(game: Game, title: str, arguments: tuple[str, ...], aim: Aim, budge
         solver = Solver(game.edition, aim, budget, rivals.costless(game.edition))
         solved = solver.solve()
         graph = solver.play([None] * game.players)
-        visits = np.zeros(solver.machine.stored)
-        visits[solver.machine.view(solver.machine.arrays.queue, graph.size)] = chains.visits_to(graph)
-        best, states = rivals.standing(solver, graph), solved.graph.size
+        best, states, usual = (
+            rivals.standing(solver, graph),
+            solved.graph.size,
+            rivals.visits(solver, graph)[solved.positions],
+        )
+        if solver.sides == 2:
+            # Two who both play their best may keep to a single line, and advice must hold off that line too.
+            others = [rivals.visits_against_random(solver, side)[solved.positions] for side in (0, 1)]
+            visits = [(usual + each) / 2 for each in others]
+        else:
+            visits = [usual]
         policy = [telling.told(solver.machine, each) for each in cases.gather(solver, solved, visits)]
         may_be_held = sum(values[0] for values in solved.values) < -NOISE and solver.sides == 2
         del solved, graph, visits
@@ -87,6 +94,7 @@ class BestPlay:
             "players": self.game.players,
             "aim": self.aim.value,
             "states": self.states,
+            "tie_rate": self.best.ties,
             "never_ends": self.best.endless,
             "findings": list(self._findings()),
             "seats": [seat(self.best, number) for number in places],
@@ -130,7 +138,12 @@ class BestPlay:
             yield "Nobody ever has a choice to make, so there is only one way to play."
         elif self.aim is not self.asked_aim:
             yield "The game is won however it is played, so best play here aims for the score."
-        yield self._value()
+        if self.best.ties > 1 - NOISE and self.aim is Aim.WIN:
+            yield "With best play on both sides, the game is always a tie, which splits the win."
+        else:
+            yield self._value()
+        if NOISE < self.best.ties <= 1 - NOISE:
+            yield f"{self._percent(self.best.ties)} of games are ties, which split the win."
         if self.best.endless > NOISE:
             endless = self._percent(self.best.endless)
             yield f"It goes on for ever {endless} of the time, and nobody wins. Scores are for the games that end."
@@ -154,14 +167,12 @@ class BestPlay:
 
     def _said_of(self, name: str, standings: list[Standing] | None) -> str:
         if standings is None:
-            return (
-                f"What the strategy {name} loses is too large a sum: it tells apart more positions than best play does."
-            )
+            return f"What the strategy {name} loses could not be worked out. `ruledsl simulate` can estimate it."
         if not all(standing.can_end for standing in standings):
             return f"With {name}, the game never ends."
         loss = sum(self._loss(standings, side) for side in range(self.sides)) / self.sides
         if not loss:
-            return f"The strategy {name} does as well as best play."
+            return f"The strategy {name} {'loses nothing against' if self.sides == 2 else 'does as well as'} best play."
         what = "chance of winning" if self.aim is Aim.WIN else "mean score" if self.sides == 1 else "mean lead"
         amount = f"{100 * loss:.{_DIGITS - 2}f} percentage points" if self.aim is Aim.WIN else self._score(loss)
         amount += ", on average over both sides" * (self.sides - 1)

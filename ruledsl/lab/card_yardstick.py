@@ -80,6 +80,12 @@ class CardYardstick:
             f"games. Its edge over the middle card is {edge} points."
         )
         yield from yardsticks.doubts(judged)
+        if judged[best].remark:
+            values = list(judged)
+            yield from ["That value is at an end of the sweep, so one beyond it may do better."] * (
+                best in (values[0], values[-1])
+            )
+            yield from self._other_columns()
 
     def _what_else_to_try(self, judged: Mapping[str, Reading], best: str) -> Iterator[str]:
         held = {value: reading.json["held_rate"] for value, reading in judged.items()}
@@ -91,6 +97,9 @@ class CardYardstick:
                 f"With `{rarest}` far fewer players hold it, but they win no less. "
                 "A card that is hard to get goes to those who are ahead anyway."
             )
+        yield from self._other_columns()
+
+    def _other_columns(self) -> Iterator[str]:
         program = self.cell.game.edition.program
         cells = zip(program.columns.items(), program.designs[self.cell.design].cells, strict=True)
         numbers = [column for (column, type), cell in cells if type.kind is Kind.NUMBER and cell]

@@ -17,7 +17,7 @@ from ruledsl.lab.document import Bar, Bars, Block, Document, Findings, Heading, 
 from ruledsl.lab.exact import chains
 from ruledsl.lab.exact.exploring import PRECISION, Budget, explore
 from ruledsl.lab.exact.figures import Distribution, Figures, mean_of, pooled
-from ruledsl.lab.exact.graph import TooLarge
+from ruledsl.lab.exact.graph import TooLarge, TooManyStates
 from ruledsl.lab.spreads import percent
 from ruledsl.lab.trial import Trial
 from ruledsl.types import Kind
@@ -40,9 +40,8 @@ def work_out(trial: Trial, budget: Budget) -> Odds:
     try:
         graph = explore(trial.game.edition, strategies, budget, natively=trial.engine_name != "interpreter")
     except TooLarge as excess:
-        raise UsageError(
-            f"{trial.game.title} is too large for exact odds: {excess}.\n{instead}\nOr raise --max-states, and wait."
-        ) from None
+        instead += "\nOr raise --max-states, and wait." * isinstance(excess, TooManyStates)
+        raise UsageError(f"{trial.game.title} is too large for exact odds: {excess}.\n{instead}") from None
     return Odds(trial, Figures(trial.game.edition, chains.solve(graph)))
 
 
@@ -102,10 +101,13 @@ class Odds:
                 f"This game may never end: with these bots it goes on for ever {percent(solution.endless)} of the "
                 "time. The other figures are for the games that do end."
             )
-        yield self._who_wins()
-        if self.trial.sides == 1:
+        # A question of pure chance is a game of one turn, which is always won, and may have no score.
+        if self.trial.sides > 1 or figures.no_winner:
+            yield self._who_wins()
+        if self.trial.sides == 1 and figures.solution.outcomes[:, 0].any():
             yield f"The mean score is {self._score(figures.scores()[0])}."
-        yield f"A game takes {solution.gain:,.{_DIGITS}f} turns on average."
+        if self.trial.sides > 1 or abs(solution.gain - 1) > _NOISE:
+            yield f"A game takes {solution.gain:,.{_DIGITS}f} turns on average."
         yield from map(self._said_of, self.trial.program.measures)
         if solution.left_out:
             yield f"The longest games are left out. Their chance, all told, is under 1 in {round(1 / PRECISION):,}."

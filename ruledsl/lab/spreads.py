@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, count, groupby
 
@@ -9,7 +10,7 @@ from ruledsl.lab import wording
 from ruledsl.lab.document import Bar, Bars, Block, Heading, Table
 from ruledsl.lab.exact.figures import Distribution
 
-_MOST_BARS = 32
+_MOST_BARS, _MOST_DIGITS = 32, 9
 # The values at either end that have less chance than this between them share one bar.
 _TAIL = 5e-5
 _ROUNDING = 1e-9
@@ -17,7 +18,9 @@ Writer = Callable[[int], str]
 
 
 def percent(chance: float) -> str:
-    return wording.percent(float(f"{chance:.12g}"), 3)
+    """A rare thing gets three figures, as far as the precision goes."""
+    digits = min(max(3, 2 - math.floor(math.log10(100 * chance))), _MOST_DIGITS) if chance > 0 else 3
+    return wording.percent(float(f"{chance:.12g}"), digits)
 
 
 def of_each(title: str, names: Sequence[str], spreads: Sequence[Distribution], written: Writer) -> Iterator[Block]:

@@ -139,11 +139,52 @@ def test_nim_leaves_a_multiple_of_four_and_the_printed_command_plays_it(tmp_path
     path = written(tmp_path, NIM)
     found = figures(capsys, "solve", path)
     assert [seat["win_rate"] for seat in found["seats"]] == [1, 0]
-    assert all(answer == str(heap % 4) for heap, answer in found["policy"][0]["chart"]["cells"] if heap % 4)
+    assert found["policy"][0]["chart"]["cells"] == [[heap, str(heap % 4 or "any")] for heap in range(2, 11)]
     sampled = figures(capsys, "simulate", path, "--bot", "best,random", "--games", 50, "--choices")
     assert sampled["seats"][0]["win_rate"] == 1
     code, output, _ = command(capsys, *shlex.split(command(capsys, "solve", path)[1].splitlines()[-1])[1:], "--watch")
     assert code == 0 and "Ada wins" in output
+
+
+def test_a_chart_must_hold_off_the_line_that_two_best_players_keep_to():
+    text = """players 2
+table has heap for each 1 to 3 = 0
+each player has took_last = 0
+setup: for row in 1 to 3: set heap[row] to row + 2
+turn:
+    player chooses row from (1 to 3) where heap[it] > 0 asking "{heap[1]}, {heap[2]} and {heap[3]}"
+    player chooses taken from 1 to heap[row]
+    subtract taken from heap[row]
+    if sum(heap) is 0: set player.took_last to 1
+end when sum(heap) is 0
+score player.took_last, highest wins"""
+    assert not any("chart" in choice for choice in solved(game_from(text))["policy"])
+
+
+def test_a_sure_tie_is_called_one():
+    found = solved(game_from("players 2\nturn: player chooses n from 1 to 2\nend when turns is 2"))
+    assert found["tie_rate"] == 1 and "always a tie" in found["findings"][0]
+
+
+def test_advice_can_go_by_the_time_round_a_loop_and_a_strategy_by_a_name_that_changes():
+    found = solved(
+        game_from("""players 1
+die d6: 1 to 6
+each player has points = 0
+turn:
+    roll d6 as face
+    repeat 2 times:
+        player may roll_again: roll d6 into face
+        otherwise: stop
+    set player.points to face
+end when turns is 1
+score player.points, highest wins
+strategy low:
+    rate roll_again: face <= 3""")
+    )
+    chart = found["policy"][0]["chart"]
+    assert (chart["by"], chart["cells"], chart["right"]) == (["time round the loop"], [[1, 5], [2, 4]], 1)
+    assert found["strategies"][0]["loses"] == pytest.approx(14 / 3 - 37 / 8)
 
 
 def test_a_side_that_cannot_win_holds_out_for_ever():
@@ -251,4 +292,4 @@ def test_a_fault_that_only_some_answers_reach_is_reported():
 def test_the_report_has_a_chart_of_where_to_stop(tmp_path, capsys):
     assert command(capsys, "solve", written(tmp_path, SMALL_PIG), "--report", tmp_path / "pig.html")[0] == 0
     page = (tmp_path / "pig.html").read_text(encoding="utf-8")
-    assert "<svg" in page and "Stop when pot reaches" in page
+    assert "<svg" in page and "if pot is at least" in page

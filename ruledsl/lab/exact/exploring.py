@@ -11,7 +11,7 @@ from ruledsl.edition import Edition
 from ruledsl.engine.memory import Unsure
 from ruledsl.engines import fault_in_llvmlite
 from ruledsl.lab.exact import chains, junctions, reading
-from ruledsl.lab.exact.graph import Graph, TooLarge
+from ruledsl.lab.exact.graph import Graph, TooManyStates
 from ruledsl.lab.exact.sizing import is_too_large
 
 if TYPE_CHECKING:
@@ -101,21 +101,21 @@ def _finish(
     while not explorer.expand(_WORK_IN_A_CALL, places[0]):
         budget.on_progress(explorer.states)
         if explorer.states > budget.states:
-            raise TooLarge(f"it has more than {budget.states:,} states")
+            raise TooManyStates(f"it has more than {budget.states:,} states")
         if (
             explorer.work > (budget.states + 10_000) * _WORK_FOR_A_STATE
             or explorer.edges > budget.states * _EDGES_FOR_A_STATE
         ):
-            raise TooLarge("there are too many ways for it to go")
+            raise TooManyStates("there are too many ways for it to go")
         if explorer.explored == places[0]:
             del places[0]
             if chains.leaves_out_at_most(graph := explorer.graph(), PRECISION):
                 return graph
         if gear_up and explorer.work >= _WORK_IN_A_CALL * 2:
             if is_too_large(explorer.wander, explorer.size_from, budget.states):
-                raise TooLarge(f"sample games suggest that it has more than {budget.states:,} states")
+                raise TooManyStates(f"sample games suggest that it has more than {budget.states:,} states")
             gear_up()
             gear_up = None
     if explorer.states > budget.states:
-        raise TooLarge(f"it has more than {budget.states:,} states")
+        raise TooManyStates(f"it has more than {budget.states:,} states")
     return explorer.graph()

@@ -16,6 +16,10 @@ class TooLarge(Exception):
     """Its text says what there is too much of."""
 
 
+class TooManyStates(TooLarge):
+    """A higher limit would let it go on."""
+
+
 @frozen
 class Graph:
     # The ways out of position n are those from `starts[n]` up to `starts[n + 1]`.

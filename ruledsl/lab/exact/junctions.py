@@ -34,8 +34,10 @@ def mark(program: Program, strategies: frozenset[str], with_measures: bool = Tru
     for label, indexes in cuts.items():
         for index in sorted(indexes, reverse=True):
             block, resumes[label, index] = blocks[label], len(blocks)
-            blocks[label] = Block(block.routine, block.instructions[:index], ir.Rest(ir.Moment.JUNCTION, len(blocks)))
-            blocks.append(Block(block.routine, block.instructions[index:], block.exit))
+            blocks[label] = Block(
+                block.routine, block.instructions[:index], ir.Rest(ir.Moment.JUNCTION, len(blocks)), block.laps
+            )
+            blocks.append(Block(block.routine, block.instructions[index:], block.exit, block.laps))
     kinds = {label: program.junctions[position] for position, label in resumes.items()}
     over = len(blocks)
     blocks = [_bare(program, block, with_measures) for block in blocks] + [Block(0, [], ir.Halt(1))]
@@ -51,7 +53,9 @@ def _bare(program: Program, block: Block, with_measures: bool) -> Block:
     if not with_measures and _FINISHING in kept:
         return Block(block.routine, kept[: kept.index(_FINISHING) + 1], ir.Halt(1))
     is_own_rest = isinstance(exit, ir.Rest) and exit.moment is not ir.Moment.JUNCTION
-    return Block(block.routine, kept, ir.Jump(exit.then) if isinstance(exit, ir.Rest) and is_own_rest else exit)
+    return Block(
+        block.routine, kept, ir.Jump(exit.then) if isinstance(exit, ir.Rest) and is_own_rest else exit, block.laps
+    )
 
 
 def _only_counts(program: Program, step: ir.Instruction) -> bool:

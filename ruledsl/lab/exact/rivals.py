@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from statistics import fmean
 
+import numpy as np
 from attrs import frozen
 
 from ruledsl.edition import Edition
@@ -12,7 +13,7 @@ from ruledsl.engine.positions import Positions
 from ruledsl.lab.exact import chains, junctions, reading
 from ruledsl.lab.exact.best import Solver
 from ruledsl.lab.exact.figures import Figures
-from ruledsl.lab.exact.graph import Graph, TooLarge
+from ruledsl.lab.exact.graph import Graph, Reals, TooLarge
 from ruledsl.lab.exact.machine.shapes import Shapes
 from ruledsl.lab.exact.openness import Unsolvable, check
 
@@ -27,6 +28,7 @@ class Standing:
     # By side: a team's wins together, and its mean score.
     side_wins: list[float]
     side_scores: list[float]
+    ties: float
     endless: float
     can_end: bool = True
 
@@ -35,11 +37,29 @@ def standing(solver: Solver, graph: Graph) -> Standing:
     solution, seats, sides = chains.solve(graph), solver.edition.players, solver.sides
     figures = Figures(solver.edition, solution)
     if not figures.can_end:
-        return Standing([0] * seats, [0] * seats, [0] * sides, [0] * sides, 1, can_end=False)
+        return Standing([0] * seats, [0] * seats, [0] * sides, [0] * sides, 0, 1, can_end=False)
     ending, scores = 1 - solution.endless, [score + solution.gain for score in figures.scores()]
     side_wins = [ending * sum(figures.wins()[side::sides]) for side in range(sides)]
     side_scores = [fmean(scores[side::sides]) for side in range(sides)]
-    return Standing([ending * rate for rate in figures.win_rates()], scores, side_wins, side_scores, solution.endless)
+    return Standing(
+        [ending * rate for rate in figures.win_rates()],
+        scores,
+        side_wins,
+        side_scores,
+        ending * figures.ties,
+        solution.endless,
+    )
+
+
+def visits(solver: Solver, graph: Graph) -> Reals:
+    """How often each position comes up in the traversal that gave this graph, by its number."""
+    machine, found = solver.machine, np.zeros(solver.machine.stored)
+    found[machine.view(machine.arrays.queue, graph.size)] = chains.visits_to(graph)
+    return found
+
+
+def visits_against_random(solver: Solver, side: int) -> Reals:
+    return visits(solver, solver.play([None if n % 2 == side else "" for n in range(solver.edition.players)]))
 
 
 def costless(edition: Edition) -> frozenset[str]:

@@ -17,7 +17,7 @@ from ruledsl.lab.exact.machine.registers import MOST_FEATURES, cell
 from ruledsl.lab.exact.machine.shapes import Shapes
 from ruledsl.lab.exact.reading.live import LiveRules
 from ruledsl.lower.builder import op
-from ruledsl.types import Holder, Kind, Type
+from ruledsl.types import NUMBER, Holder, Kind, Type
 
 _PLAIN = (Kind.NUMBER, Kind.WORD, Kind.YES_NO)
 
@@ -27,9 +27,10 @@ class Feature:
     name: str
     type: Type
     operand: Operand
-    # Whether it is worked out in the question, and so kept nowhere.
+    # Whether it is in no counter or name, as what the question works out is.
     is_asked: bool = False
-    is_a_players: bool = False
+    # Whether a person would sooner look a row up by it than watch for it to reach a number.
+    is_background: bool = False
 
 
 class Survey:
@@ -42,10 +43,14 @@ class Survey:
         self.features: dict[int, list[Feature]] = {}
 
     def features_for(self, marked: Marked, shapes: Shapes) -> dict[int, list[Operand]]:
-        for ask in (step for block in marked.program.blocks for step in block.instructions if isinstance(step, ir.Ask)):
+        steps = ((block, step) for block in marked.program.blocks for step in block.instructions)
+        for block, ask in ((block, step) for block, step in steps if isinstance(step, ir.Ask)):
             label = marked.resumes[self._program.questions[ask.question].start]
             lives = [set(shape.slots) for shape in shapes.all if shape.stack[0] == label]
-            found = (*self._asked(ask), *self._kept(ask, set.intersection(*lives) if lives else set()))
+            live = set.intersection(*lives) if lives else set()
+            laps = [op("+", ir.Load(slot), 1) for slot in block.laps if slot in live][-1:]
+            passes = (Feature("time round the loop", NUMBER, lap, is_asked=True, is_background=True) for lap in laps)
+            found = (*self._asked(ask), *self._kept(ask, live), *passes)
             self.features[ask.question] = [each for each in found if each.type.kind in _PLAIN][:MOST_FEATURES]
         return {question: [each.operand for each in found] for question, found in self.features.items()}
 
@@ -57,7 +62,7 @@ class Survey:
         prompt = self._prompts.get(self._program.questions[ask.question].span, ())
         for term, operand in zip((part for part in prompt if not isinstance(part, str)), ask.prompt, strict=False):
             if not (isinstance(term, model.Read) or (isinstance(term, model.Held) and not term.key)):
-                yield Feature(term.span.text, term.type, operand, is_asked=True)
+                yield Feature(term.span.text, term.type, operand, is_asked=not isinstance(term, model.Held))
 
     def _kept(self, ask: ir.Ask, live: set[int]) -> Iterator[Feature]:
         for holding in self._program.holdings:
@@ -72,11 +77,13 @@ class Survey:
         if holding.holder is Holder.TABLE:
             yield Feature(name, holding.type, ir.Load(holding.first))
         elif holding.holder is not Holder.CARD:
-            yield Feature(f"your {name}", holding.type, cell(holding.first, op("mod", seat, owners)), is_a_players=True)
+            yield Feature(
+                f"your {name}", holding.type, cell(holding.first, op("mod", seat, owners)), is_background=True
+            )
             if owners == 2:
                 yield Feature(
                     f"their {name}",
                     holding.type,
                     cell(holding.first, op("mod", op("+", seat, 1), 2)),
-                    is_a_players=True,
+                    is_background=True,
                 )

@@ -12,7 +12,8 @@ from ruledsl.lab.exact.graph import Numbers
 from ruledsl.lab.policy.cases import Cases
 from ruledsl.types import Kind
 
-NEVER = np.iinfo(np.int64).max
+# A cell where the later answer never takes over, and one where no answer is better than another.
+NEVER, ANY = np.iinfo(np.int64).max, -1
 _FEWEST_RIGHT, _WORTH_ANOTHER_NUMBER = 0.9, 0.002
 _MOST_IN_A_GRID = (40, 14)
 # Charts are compared on the commonest positions, and only the best is made in full.
@@ -34,7 +35,7 @@ class Chart:
     # A row for each cell. Answers are given by their places among the cases' own.
     keys: Numbers
     cells: Numbers
-    # The share of the choices in games of best play at which it gives a best answer.
+    # The share of the choices that matter, by how often they come up, at which it gives a best answer.
     right: float
     # The rows of the cases where it does not.
     wrong: Numbers
@@ -43,7 +44,10 @@ class Chart:
 def best_chart(cases: Cases) -> Chart | None:
     if not cases.answers:
         return None
-    common = np.argsort(-cases.weights, kind="stable")[: min(_COMPARED_ON, np.count_nonzero(cases.weights))]
+    at_stake = cases.weights * cases.matters
+    if not at_stake.any():
+        return Chart(Plan(()), np.zeros((1, 0), int), np.array([ANY]), 1, np.zeros(0, int))
+    common = np.argsort(-at_stake, kind="stable")[: min(_COMPARED_ON, np.count_nonzero(at_stake))]
     tried = [_made(cases, plan, common) for plan in _plans(cases)]
     enough = max(chart.right for chart in tried) - _WORTH_ANOTHER_NUMBER
     chart = _made(cases, next(chart.plan for chart in tried if chart.right >= enough), np.arange(len(cases.weights)))
@@ -55,7 +59,7 @@ def _plans(cases: Cases) -> Iterator[Plan]:
     sizes = {column: size for column, values in enumerate(cases.values.T) if (size := len(np.unique(values))) > 1}
     axes = [column for column in sizes if cases.features[column].type.kind is Kind.NUMBER and len(cases.answers) == 2]
     # "Roll until the pot reaches 20" reads better than "stop until their points reach 50".
-    axes = [column for column in axes if not cases.features[column].is_a_players] or axes
+    axes = [column for column in axes if not cases.features[column].is_background] or axes
     for count in range(3):
         for by in combinations(sizes, count):
             longest_first = tuple(sorted(by, key=lambda column: -sizes[column]))
@@ -66,7 +70,7 @@ def _plans(cases: Cases) -> Iterator[Plan]:
 
 
 def _made(cases: Cases, plan: Plan, rows: Numbers) -> Chart:
-    values, is_best, weights = cases.values[rows], cases.is_best[rows], cases.weights[rows]
+    values, is_best, weights = cases.values[rows], cases.is_best[rows], cases.weights[rows] * cases.matters[rows]
     groups = np.zeros(len(rows), np.int64)
     for column in plan.by:
         groups = groups * len(rows) + np.unique(values[:, column], return_inverse=True)[1]
@@ -76,10 +80,11 @@ def _made(cases: Cases, plan: Plan, rows: Numbers) -> Chart:
         votes = weights + np.finfo(float).tiny
         cells = np.array([np.bincount(groups, votes * column) for column in is_best.T]).argmax(axis=0)
         given = cells[groups]
+        cells[np.bincount(groups, cases.matters[rows]) == 0] = ANY
     else:
         cells, has_turned = np.full(len(firsts), NEVER), ~is_best[:, 1 - plan.late]
         np.minimum.at(cells, groups[has_turned], values[has_turned, plan.axis])
         given = np.where(values[:, plan.axis] >= cells[groups], plan.late, 1 - plan.late)
-    is_wrong = ~is_best[np.arange(len(rows)), given]
+    is_wrong = ~is_best[np.arange(len(rows)), given] & cases.matters[rows]
     right = 1 - weights @ is_wrong / weights.sum()
     return Chart(plan, values[firsts][:, list(plan.by)], cells, float(right), rows[is_wrong])

@@ -10,16 +10,17 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from ruledsl.english import capitalised, spaced
+from ruledsl.english import spaced
 from ruledsl.lab import wording
 from ruledsl.lab.document import Block, Heading, Heat, Paragraph, Table
 from ruledsl.lab.exact.machine.running import Machine
 from ruledsl.lab.policy import charting, situations
 from ruledsl.lab.policy.cases import Cases
-from ruledsl.lab.policy.charting import NEVER, Chart
+from ruledsl.lab.policy.charting import ANY, NEVER, Chart
 from ruledsl.lab.policy.situations import Situation, Words
 from ruledsl.types import Kind
 
+_ANY = "any"
 _MOST_ROWS, _MOST_COLUMNS = 40, 14
 _MOST_SITUATIONS, _MOST_EXCEPTIONS = 20, 8
 _ALWAYS, _ALL_BUT_ALWAYS = 1 - 1e-12, 0.999
@@ -88,7 +89,7 @@ class Charted:
         return [self.cases.features[column].name for column in self.chart.plan.by]
 
     def _answer(self, place: int) -> str:
-        return self.words.answer(self.cases.question, [self.cases.answers[place]])
+        return _ANY if place == ANY else self.words.answer(self.cases.question, [self.cases.answers[place]])
 
     def _value(self, column: int, value: int) -> str:
         return self.words.one(self.cases.features[column].type, value)
@@ -123,10 +124,9 @@ class Charted:
         yield _heading(self.cases)
         yield Paragraph(self._how_to_read(cells))
         if len(plan.by) == 2 and plan.axis is not None and self._is_all_numbers:
-            meaning = f"{capitalised(self._answer(plan.late))} when {self.cases.features[plan.axis].name} reaches"
             turns = tuple((across, down, cell) for (down, across), cell in cells.items() if cell != NEVER)
             if all(len({turn[axis] for turn in turns}) > 1 for axis in (0, 1)):
-                yield Heat(self._by[1], self._by[0], meaning, turns)
+                yield Heat(self._by[1], self._by[0], self._meaning, turns)
         is_whole = True
         if plan.by:
             table = self._table(cells)
@@ -142,22 +142,38 @@ class Charted:
     def _how_to_read(self, cells: dict[tuple[int, ...], int]) -> str:
         plan = self.chart.plan
         layout = f" Down the side: {self._by[0]}. Across the top: {self._by[1]}." if plan.by[1:] else ""
+        if plan.axis is None and plan.by:
+            return f"The table gives the best answer.{layout}" + f' "{_ANY}" means that none does better.' * (
+                ANY in cells.values()
+            )
         if plan.axis is None:
             return (
-                f"The table gives the best answer.{layout}" if plan.by else f'Always choose "{self._cell(cells[()])}".'
+                "No answer does better than another."
+                if cells[()] == ANY
+                else f'Always choose "{self._cell(cells[()])}".'
             )
         early, late, axis = self._answer(1 - plan.late), self._answer(plan.late), self.cases.features[plan.axis].name
         limit = "the number in the table" if plan.by else self._cell(cells[()])
-        dash = f' A dash means "{early}" for as long as there is a choice.' * (NEVER in cells.values())
-        return f'Choose "{early}" until {axis} reaches {limit}, and then "{late}".{layout}{dash}'
+        dash = f' A dash means "{early}" whenever there is a choice.' * (NEVER in cells.values())
+        return f'Choose "{late}" if {axis} is at least {limit}, and otherwise "{early}".{layout}{dash}'
+
+    @property
+    def _meaning(self) -> str:
+        plan, features = self.chart.plan, self.cases.features
+        return (
+            "Best answer"
+            if plan.axis is None
+            else f'"{self._answer(plan.late)}" if {features[plan.axis].name} is at least'
+        )
 
     def _table(self, cells: dict[tuple[int, ...], int]) -> Table:
         by, axis = self.chart.plan.by, self.chart.plan.axis
         across = _thinned({key[1] for key in cells}, _MOST_COLUMNS) if by[1:] else []
         down = _thinned({key[0] for key in cells}, _MOST_COLUMNS if across and axis is not None else _MOST_ROWS)
         if not across:
-            meaning = "Best answer" if axis is None else self.cases.features[axis].name
-            return Table((self._by[0], meaning), tuple((self._value(by[0], y), self._cell(cells[y,])) for y in down))
+            return Table(
+                (self._by[0], self._meaning), tuple((self._value(by[0], y), self._cell(cells[y,])) for y in down)
+            )
         rows = (
             (self._value(by[0], y), *(self._cell(cells[y, x]) if (y, x) in cells else "" for x in across)) for y in down
         )
@@ -165,9 +181,9 @@ class Charted:
 
     def _how_good(self, is_whole: bool) -> str:
         what = "That" if is_whole else "The table leaves some values out, and `--json` has them all. The whole of it"
-        if self.chart.right > _ALWAYS:
-            return f"{what} is right at every choice that comes up in best play."
-        return f"{what} is right at {wording.percent(self.chart.right)} of the choices that come up in best play."
+        share = "all" if self.chart.right > _ALWAYS else wording.percent(self.chart.right)
+        company = ", in games against best play and against random play" * (self.cases.sides - 1)
+        return f"{what} is right at {share} of the choices that matter{company}."
 
 
 def _thinned(values: set[int], most: int) -> Sequence[int]:

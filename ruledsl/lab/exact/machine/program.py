@@ -66,6 +66,9 @@ class Exploring(Expansion):
 
     def _instruction(self, instruction: ir.Instruction, label: Label) -> None:
         code, cards = self.code, self.desk.cards
+        if self.sides and isinstance(instruction, ir.Plain):
+            # Whatever has been looked at is known to all, or the game is refused.
+            return
         if not isinstance(instruction, ir.Narration):
             self._look_first(instruction.holds if isinstance(instruction, ir.Check) else instruction)
         if isinstance(instruction, ir.Move) and instruction.is_list and cards.are_shuffled:
