@@ -43,12 +43,17 @@ class Survey:
         self.features: dict[int, list[Feature]] = {}
 
     def features_for(self, marked: Marked, shapes: Shapes) -> dict[int, list[Operand]]:
-        steps = ((block, step) for block in marked.program.blocks for step in block.instructions)
+        steps = [(block, step) for block in marked.program.blocks for step in block.instructions]
+        firsts = {
+            step.slot: step.value for _, step in steps if isinstance(step, ir.Store) and isinstance(step.value, int)
+        }
         for block, ask in ((block, step) for block, step in steps if isinstance(step, ir.Ask)):
             label = marked.resumes[self._program.questions[ask.question].start]
             lives = [set(shape.slots) for shape in shapes.all if shape.stack[0] == label]
             live = set.intersection(*lives) if lives else set()
-            laps = [op("+", ir.Load(slot), 1) for slot in block.laps if slot in live][-1:]
+            laps = [op("+", ir.Load(slot), 1 - firsts[slot]) for slot in block.laps if slot in live and slot in firsts][
+                -1:
+            ]
             passes = (Feature("time round the loop", NUMBER, lap, is_asked=True, is_background=True) for lap in laps)
             found = (*self._asked(ask), *self._kept(ask, live), *passes)
             self.features[ask.question] = [each for each in found if each.type.kind in _PLAIN][:MOST_FEATURES]
