@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from ruledsl.diagnostics import Diagnostic, IllegalMove, RuledslError, RulesError, UsageError
     from ruledsl.engine.chance import Generator
     from ruledsl.lab.calling import simulate
-    from ruledsl.views import Area, Card, Counter, Decision, Event, Option, Pile, Player, Race, Result, View
+    from ruledsl.views import Area, Card, Counter, Decision, Event, Option, Outcome, Pile, Player, Race, Result, View
 
 __all__ = [
     "Area",
@@ -24,6 +24,7 @@ __all__ = [
     "Generator",
     "IllegalMove",
     "Option",
+    "Outcome",
     "Pile",
     "Player",
     "Race",

@@ -280,6 +280,16 @@ class View:
 
 
 @frozen
+class Outcome:
+    """One way for a chance event to go. It is for whoever runs the game, and is in no view."""
+
+    # The faces rolled, the one thing picked, or the shuffled pile with its top card last.
+    values: tuple[Value, ...]
+    chance: float
+    _positions: tuple[int, ...] = field(repr=False)
+
+
+@frozen
 class Move:
     """A chance outcome ("roll", "shuffle", "pick"), an answer ("choose", "blind") or a race ("race"), as positions."""
 

@@ -17,15 +17,16 @@ from ruledsl.ir.program import Program, Slot
 from ruledsl.knowledge.viewpoint import Viewpoint
 from ruledsl.search.redealing import Redealer
 from ruledsl.search.trail import Trail
-from ruledsl.telling import displays, faults
+from ruledsl.telling import displays, faults, outcomes
 from ruledsl.telling.judging import Judge
 from ruledsl.telling.narration import movements, narrate
 from ruledsl.telling.table import Table
 from ruledsl.telling.wording import Wording
-from ruledsl.views import Decision, Event, Meant, Move, Option, Race, Result, View, options_meant
+from ruledsl.views import Decision, Event, Meant, Move, Option, Outcome, Race, Result, View, options_meant
 
 Arrival = int | tuple[int, Meant]
 _EVENTS_BEFORE_A_FAULT = 30
+_RESEEDED = "It happened in a clone with fresh chance, so no one seed repeats it."
 
 
 @frozen
@@ -100,12 +101,29 @@ class State:
         choices = [(questions[step.question], step.offer) for step in self._undecided if step.offer]
         return not public.knows_who_acts(self._memory.knowledge, choices)
 
-    def clone(self) -> State:
-        return evolve(self, memory=self._memory.clone(), trail=self._trail.clone(), moves=[])
+    def clone(self, *, seed: int | None = None) -> State:
+        """With a seed, the chance to come is that seed's. What is already shuffled, dealt or rolled stays as it is."""
+        copy = evolve(self, memory=self._memory.clone(), trail=self._trail.clone(), moves=[])
+        if seed is not None:
+            copy._memory.generator.state = chance.streams(seed)[0]
+            copy.seed, copy._how_to_repeat = seed, _RESEEDED
+        return copy
 
     def key(self) -> tuple[object, ...]:
         """A hashable value that is equal for equal states of the same game."""
         return self._memory.key()
+
+    def position(self) -> tuple[object, ...]:
+        """A key without the seed, the past or who knows what. Given the same moves, equal positions go on alike."""
+        if self._step is None:
+            raise IllegalMove("The game has stopped at a fault, so it has no position.")
+        return self._interpreter.positions.key(self._memory)
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """Each different way for the chance event at this pause to go, found one at a time. Elsewhere, none."""
+        if not isinstance(self._step, steps.Chance):
+            return iter(())
+        return outcomes.listed(self._interpreter, self._memory, self._step, self._table(None).words)
 
     # What a seat may know
 
@@ -221,12 +239,21 @@ class State:
             entries += [own[option] for option in (own if wanted is None else options_meant(left, [wanted]))]
         self.redo(Move("race", tuple(entries)))
 
-    def advance(self) -> None:
-        """Go on from a pause, leaving any chance event to the game's generator."""
+    def advance(self, outcome: Outcome | None = None) -> None:
+        """Go on from a pause. A chance event has this one of its `outcomes`, or else is left to the seed."""
         if not isinstance(step := self._step, steps.Chance | steps.Rest):
             raise IllegalMove("The game is not at a pause.")
-        with self._changing():
-            self._pass(step)
+        if outcome is None:
+            with self._changing():
+                self._pass(step)
+            return
+        if not isinstance(outcome, Outcome):
+            raise TypeError(f"Give one of `state.outcomes()`, not {outcome!r}.")
+        words = self._table(None).words
+        places = outcomes.positions_of(outcome, self._memory, step, words) if isinstance(step, steps.Chance) else None
+        if places is None:
+            raise IllegalMove("That is not one of the outcomes at this pause.")
+        self.redo(Move(kind_of_move(step), places))
 
     def redo(self, move: Move) -> None:
         """Make a move that `moves` once held."""

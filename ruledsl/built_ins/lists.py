@@ -109,6 +109,7 @@ def last(context: Context, use: model.BuiltIn) -> Operand:
 def random(context: Context, use: model.BuiltIn) -> Operand:
     items, slot = _at_least_one(context, use), context.slot()
     is_unseen = use in context.rules.secrets.unseen_picks
+    context.program.picks[slot] = use.type
     context.pause(lambda then: ir.Pick(items, slot, use.type.kind is Kind.CARD, is_unseen, then))
     context.junction(Junction.BEFORE_BRANCHING, context.statement_start)
     context.charge(ir.Size(items))

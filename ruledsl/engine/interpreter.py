@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import assert_never
 
 from ruledsl.engine import piles, requests
 from ruledsl.engine.asking import Asking
 from ruledsl.engine.memory import RUNNING, Failure, Memory, Unsure
+from ruledsl.engine.positions import Positions
 from ruledsl.engine.steps import Chance, Decide, End, Luck, Outcome, Race, Rest, Step
 from ruledsl.engine.translation import Translation
 from ruledsl.ir import instructions as ir
@@ -49,6 +50,10 @@ class Interpreter:
     def __reduce__(self) -> tuple[type[Interpreter], tuple[Program, bool, bool]]:
         """Its functions cannot be pickled, but can be made again, so a whole state can be saved."""
         return type(self), (self.program, self.watched, self.pauses)
+
+    @cached_property
+    def positions(self) -> Positions:
+        return Positions(self.program)
 
     def start(self, chance: int) -> Memory:
         memory = Memory.start(self.program, chance)

@@ -6,7 +6,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum, auto
-from itertools import combinations, product
+from itertools import product
 from typing import NamedTuple
 
 from attrs import frozen
@@ -132,14 +132,14 @@ Step = Chance | Decide | Race | Rest | End
 
 
 def _interleavings(groups: list[list[int]]) -> Iterator[list[int]]:
-    """Every way to merge some lists that keeps each in its order."""
-    if len(groups) <= 1:
-        yield groups[0] if groups else []
-        return
-    size = sum(map(len, groups))
-    for others in _interleavings(groups[1:]):
-        for places in combinations(range(size), len(groups[0])):
-            merged = others[:]
-            for place, item in zip(places, groups[0], strict=True):
-                merged.insert(place, item)
-            yield merged
+    """Every way to merge some lists that keeps each in its order, by Knuth's Algorithm L."""
+    givers = [number for number, group in enumerate(groups) for _ in group]
+    while True:
+        left = [iter(group) for group in groups]
+        yield [next(left[giver]) for giver in givers]
+        rise = next((place for place in range(len(givers) - 2, -1, -1) if givers[place] < givers[place + 1]), None)
+        if rise is None:
+            return
+        higher = next(place for place in range(len(givers) - 1, rise, -1) if givers[place] > givers[rise])
+        givers[rise], givers[higher] = givers[higher], givers[rise]
+        givers[rise + 1 :] = givers[:rise:-1]

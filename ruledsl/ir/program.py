@@ -329,6 +329,8 @@ class Program:
     names: list[Named] = field(factory=list)
     # Where each roll is written, by the list that it fills.
     rolls: dict[int, Span] = field(factory=dict)
+    # What each `random` picks, by the slot that it fills.
+    picks: dict[int, Type] = field(factory=dict)
     slot_count: int = Slot.COUNT
     # How many slots there are in each row, by its first.
     rows: dict[int, int] = field(factory=dict)

@@ -2,4 +2,5 @@
 
 `wording` names things. `table` draws the table and options, `narration` and `sentences` the events, and `faults` a
 fault in play. `judging` goes with a decision, to try answers. `faces` tells the kinds of card apart.
+`outcomes` draws the ways that chance can go, which no seat is shown.
 """
