@@ -177,6 +177,14 @@ def options_meant(options: Sequence[Option], wanted: Sequence[Meant]) -> Pick:
     return tuple(chosen.values())
 
 
+def positions_meant(options: Sequence[Option], wanted: Sequence[Meant]) -> tuple[int, ...]:
+    """The same, among a decision's options. Nearly always it is one of those very objects."""
+    only = wanted[0] if len(wanted) == 1 else None
+    if isinstance(only, Option) and 0 <= only.position < len(options) and options[only.position] is only:
+        return (only.position,)
+    return tuple(option.position for option in options_meant(options, wanted))
+
+
 class Judge(Protocol):
     """Tries answers to a choice, which are positions among its options."""
 
@@ -206,7 +214,7 @@ class Decision:
 
     def allows(self, *chosen: Meant) -> bool:
         try:
-            return self._judge.allows(tuple(option.position for option in options_meant(self.options, chosen)))
+            return self._judge.allows(positions_meant(self.options, chosen))
         except IllegalMove:
             return False
 

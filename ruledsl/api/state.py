@@ -11,21 +11,32 @@ from attrs import define, evolve, field, frozen
 from ruledsl.diagnostics import IllegalMove, RulesError
 from ruledsl.engine import chance, policies, requests, steps
 from ruledsl.engine.interpreter import Interpreter
-from ruledsl.engine.memory import Memory
+from ruledsl.engine.memory import Failure, Memory
 from ruledsl.english import counted
+from ruledsl.ir.instructions import Moment
 from ruledsl.ir.program import Program, Slot
-from ruledsl.knowledge.viewpoint import Viewpoint
 from ruledsl.search.redealing import Redealer
 from ruledsl.search.trail import Trail
 from ruledsl.telling import displays, faults, outcomes
 from ruledsl.telling.judging import Judge
-from ruledsl.telling.narration import movements, narrate
-from ruledsl.telling.table import Table
-from ruledsl.telling.wording import Wording
-from ruledsl.views import Decision, Event, Meant, Move, Option, Outcome, Race, Result, View, options_meant
+from ruledsl.telling.readers import Reader, reader
+from ruledsl.views import (
+    Decision,
+    Event,
+    Meant,
+    Move,
+    Option,
+    Outcome,
+    Race,
+    Result,
+    View,
+    options_meant,
+    positions_meant,
+)
 
 Arrival = int | tuple[int, Meant]
 _EVENTS_BEFORE_A_FAULT = 30
+_PAUSES = (steps.Chance, steps.Rest)
 _RESEEDED = "It happened in a clone with fresh chance, so no one seed repeats it."
 
 
@@ -50,7 +61,7 @@ class State:
     _step: steps.Step | None = field(default=None, repr=False)
     # What the latest call did, which is all that a record needs.
     moves: list[Move] = field(factory=list)
-    _wordings: dict[int, Wording] = field(factory=dict, repr=False)
+    _readers: dict[int | None, Reader] = field(factory=dict, repr=False)
     _offered: tuple[steps.Decide | None, tuple[Option, ...]] = field(default=(None, ()), repr=False)
     _displayed: tuple[steps.Step | None, list[displays.Shown]] = field(default=(None, []), repr=False)
 
@@ -58,8 +69,7 @@ class State:
     def begin(cls, interpreter: Interpreter, seed: int, names: tuple[str, ...], stepwise: bool, repeat: str) -> State:
         memory = interpreter.start(chance.streams(seed)[0])
         state = cls(interpreter, memory, seed, names, stepwise, repeat, Trail.begin(memory))
-        with state._changing():
-            pass
+        state._change(None)
         return state
 
     # Where the game stands. These are for whoever runs it: who is waited for may be a secret from the seats.
@@ -80,7 +90,10 @@ class State:
     @property
     def waiting(self) -> tuple[int, ...]:
         """The seats that have a choice to make, or that are in the open race."""
-        seats = self._step.entrants if isinstance(self._step, steps.Race) else (each.seat for each in self._undecided)
+        step = self._step
+        if isinstance(step, steps.Decide) and len(self._memory.requests) == 1:
+            return (step.seat + 1,)
+        seats = step.entrants if isinstance(step, steps.Race) else (each.seat for each in self._undecided)
         return tuple(dict.fromkeys(seat + 1 for seat in seats))
 
     @property
@@ -90,14 +103,14 @@ class State:
     @property
     def pause(self) -> Pause | None:
         step, player = self._step, self._memory.slots[Slot.PLAYER]
-        if not isinstance(step, steps.Chance | steps.Rest):
+        if not isinstance(step, _PAUSES):
             return None
         return Pause((step.moment if isinstance(step, steps.Rest) else step.kind).value, player + 1 or None)
 
     @property
     def is_anonymous(self) -> bool:
         """Whether the table is not to know who has to choose or roll now."""
-        public, questions = self._table(None).viewpoint, self._program.questions
+        public, questions = self._reader(None).viewpoint, self._program.questions
         choices = [(questions[step.question], step.offer) for step in self._undecided if step.offer]
         return not public.knows_who_acts(self._memory.knowledge, choices)
 
@@ -123,76 +136,79 @@ class State:
         """Each different way for the chance event at this pause to go, found one at a time. Elsewhere, none."""
         if not isinstance(self._step, steps.Chance):
             return iter(())
-        return outcomes.listed(self._interpreter, self._memory, self._step, self._table(None).words)
+        return outcomes.listed(self._interpreter, self._memory, self._step, self._reader(None).words)
 
     # What a seat may know
 
-    def _table(self, seat: int | None) -> Table:
-        program = self._program
-        if seat is not None and seat not in range(1, program.seats + 1):
-            raise IllegalMove(f"There is no seat {seat!r}: they are numbered from 1 to {program.seats}.")
-        reader = program.seats if seat is None else seat - 1
-        if reader not in self._wordings:
-            self._wordings[reader] = Wording(program, self.names, reader)
-        return Table(self._memory, Viewpoint(program, reader), self._wordings[reader])
+    def _reader(self, seat: int | None) -> Reader:
+        if seat not in self._readers:
+            program = self._program
+            if seat is not None and seat not in range(1, program.seats + 1):
+                raise IllegalMove(f"There is no seat {seat!r}: they are numbered from 1 to {program.seats}.")
+            self._readers[seat] = reader(program, self.names, program.seats if seat is None else seat - 1)
+        return self._readers[seat]
 
     def view(self, seat: int | None = None) -> View:
         """Everything that this seat may know; with no seat, what anyone watching may."""
-        table, slots, result = self._table(seat), self._memory.slots, self.result
-        shown, is_just_scored = self._displays(), self.pause is not None and self.pause.kind == "scored"
+        own, memory, step, result = self._reader(seat), self._memory, self._step, self.result
+        slots, shown, is_just_scored = memory.slots, self._displays(), False
         turn = slots[Slot.TURN_OWNER] + 1 if slots[Slot.TURNS] and not result else None
-        turn = slots[Slot.PLAYER] + 1 or None if isinstance(self._step, steps.Rest) else turn
+        if isinstance(step, steps.Rest):
+            turn, is_just_scored = slots[Slot.PLAYER] + 1 or None, step.moment is Moment.SCORED
         return View(
-            seat=seat,
-            table=table.middle(shown),
-            players=tuple(table.player(each, shown, is_just_scored) for each in range(self._program.seats)),
-            turn=slots[Slot.GOING] or (None if self._program.shares_turns else turn),
+            seat,
+            own.table.middle(memory, shown),
+            own.table.players(memory, shown, is_just_scored),
+            turn=slots[Slot.GOING] or (None if self._interpreter.program.shares_turns else turn),
             dealer=slots[Slot.DEALER] + 1,
             round=slots[Slot.ROUND],
-            events=self.events(seat),
+            events=own.narrator.narrate(memory.events),
             decision=None if seat is None else self.decision(seat),
             race=self.race(seat),
             result=result,
-            teams=table.teams(),
+            teams=own.table.teams(memory),
         )
 
     def _displays(self) -> list[displays.Shown]:
-        if self._displayed[0] is not self._step:
+        if self._interpreter.program.displays and self._displayed[0] is not self._step:
             self._displayed = self._step, displays.work_out(self._interpreter, self._memory) if self._step else []
         return self._displayed[1]
 
     def events(self, seat: int | None = None) -> tuple[Event, ...]:
-        table = self._table(seat)
-        return narrate(table.viewpoint, table.words, self._memory.events)
+        return self._reader(seat).narrator.narrate(self._memory.events)
 
     def movements(self, seat: int | None = None) -> tuple[Event, ...]:
         """For ruledsl's own screens, and no part of the API: the latest moves and payments, `quietly` made or not."""
-        table = self._table(seat)
-        return movements(table.viewpoint, table.words, self._memory.events)
+        return self._reader(seat).narrator.movements(self._memory.events)
 
     def _choice(self, seat: int) -> steps.Decide | None:
+        if isinstance(step := self._step, steps.Decide) and step.seat == seat - 1:
+            return step
         return next((step for step in self._undecided if step.seat == seat - 1), None)
 
     def decision(self, seat: int) -> Decision | None:
-        table, step = self._table(seat), self._choice(seat)
-        return step and table.decision(
-            step, self._options(table, step), Judge.of(self._interpreter, self._memory, step, self.names)
+        own, step = self._reader(seat), self._choice(seat)
+        return step and own.choices.decision(
+            step, self._options(own, step), Judge(self._interpreter, self._memory, step, self.names)
         )
 
-    def _options(self, table: Table, step: steps.Decide) -> tuple[Option, ...]:
+    def _options(self, own: Reader, step: steps.Decide) -> tuple[Option, ...]:
         """A choice's options are wanted to make it, and again to take the answer."""
         if self._offered[0] is not step:
-            self._offered = step, table.options(step)
+            self._offered = step, own.choices.options(self._memory.knowledge, step)
         return self._offered[1]
 
     def race(self, seat: int | None = None) -> Race | None:
-        return self._table(seat).race(self._step) if isinstance(self._step, steps.Race) else None
+        return self._race(seat, self._step) if isinstance(self._step, steps.Race) else None
+
+    def _race(self, seat: int | None, step: steps.Race) -> Race:
+        return self._reader(seat).choices.race(self._memory.knowledge, step)
 
     def fair_options(self, seat: int, strategy: str = "") -> tuple[Option, ...]:
         """What this seat could go for without a foul, and its strategy wants. It stands in for a bot's judgement."""
         if not isinstance(step := self._step, steps.Race):
             return ()
-        entries = zip(self._table(seat).race(step).options, step.entries(seat - 1), strict=True)
+        entries = zip(self._race(seat, step).options, step.entries(seat - 1), strict=True)
         with self.explaining():
             return tuple(
                 o for o, entry in entries if policies.wants(self._interpreter, self._memory, step, entry, strategy)
@@ -213,17 +229,17 @@ class State:
         step = self._choice(seat)
         assert step
         positions = adviser(self._memory, step)
-        return [option for option in self._options(self._table(seat), step) if option.position in positions]
+        return [option for option in self._options(self._reader(seat), step) if option.position in positions]
 
     # Changing it. A move that is refused leaves the state as it was.
 
     def apply(self, seat: int, *chosen: Meant) -> None:
         """Answer a seat's choice with options, or their labels or values. With none, pass."""
-        table, step = self._table(seat), self._choice(seat)
+        own, step = self._reader(seat), self._choice(seat)
         if step is None:
             raise IllegalMove(f"{self.names[seat - 1]} has nothing to choose just now.")
-        positions = tuple(option.position for option in options_meant(self._options(table, step), chosen))
-        self.redo(Move(kind_of_move(step), positions, seat))
+        positions = positions_meant(self._options(own, step), chosen)
+        self._make(Move(kind_of_move(step), positions, seat), step, positions)
 
     def apply_race(self, arrivals: Iterable[Arrival] = ()) -> None:
         """Close the open race. Give the seats that acted, in order; with its option, if there are prizes."""
@@ -232,7 +248,7 @@ class State:
         entries: list[int] = []
         for arrival in arrivals:
             seat, wanted = (arrival, None) if isinstance(arrival, int) else arrival
-            own = dict(zip(self._table(seat).race(step).options, step.entries(seat - 1), strict=True))
+            own = dict(zip(self._race(seat, step).options, step.entries(seat - 1), strict=True))
             if not own:
                 raise IllegalMove(f"{self.names[seat - 1]} cannot go for anything in this race.")
             left = [option for option, entry in own.items() if entry not in entries]
@@ -241,15 +257,14 @@ class State:
 
     def advance(self, outcome: Outcome | None = None) -> None:
         """Go on from a pause. A chance event has this one of its `outcomes`, or else is left to the seed."""
-        if not isinstance(step := self._step, steps.Chance | steps.Rest):
+        if not isinstance(step := self._step, _PAUSES):
             raise IllegalMove("The game is not at a pause.")
         if outcome is None:
-            with self._changing():
-                self._pass(step)
+            self._change(step)
             return
         if not isinstance(outcome, Outcome):
             raise TypeError(f"Give one of `state.outcomes()`, not {outcome!r}.")
-        words = self._table(None).words
+        words = self._reader(None).words
         places = outcomes.positions_of(outcome, self._memory, step, words) if isinstance(step, steps.Chance) else None
         if places is None:
             raise IllegalMove("That is not one of the outcomes at this pause.")
@@ -262,43 +277,47 @@ class State:
             outcome = requests.by_place(self._program.questions[step.question], step, outcome)
         elif step is None or move.kind != kind_of_move(step) or (isinstance(step, steps.Decide) and not move.seat):
             raise IllegalMove("That is not what the game is waiting for.")
-        with self.explaining():
-            if not self._interpreter.allows(self._memory, step, outcome):
-                raise IllegalMove(self._why_refused(step, outcome))
-        with self._changing(move):
-            if isinstance(step, steps.Chance):
-                # Drawing anyway keeps the generator in step, so that play goes on as the seed would have it.
-                step.sample(self._memory.generator)
-            self._take(step, outcome)
+        self._make(move, step, outcome)
 
-    def _pass(self, step: steps.Chance | steps.Rest) -> None:
-        outcome = step.sample(self._memory.generator) if isinstance(step, steps.Chance) else []
-        self.moves += [Move(step.kind.value, tuple(outcome))] if isinstance(step, steps.Chance) else []
-        self._take(step, outcome)
-
-    def _take(self, step: steps.Step, outcome: steps.Outcome) -> None:
-        self._interpreter.take(self._memory, step, outcome)
-        self._trail.add(step, outcome, self._memory)
-
-    @contextmanager
-    def _changing(self, *moves: Move) -> Iterator[None]:
-        memory = self._memory
-        memory.events, self.moves, self._step = [], list(moves), None
+    def _make(self, move: Move, step: steps.Step, outcome: steps.Outcome) -> None:
         try:
-            with self.explaining():
-                yield
-                while True:
-                    places, told = memory.places[:], len(memory.events)
-                    step = self._interpreter.step(memory)
-                    self._trail.follow(places, memory, memory.events[told:])
-                    if self._stepwise or not isinstance(step, steps.Chance | steps.Rest):
-                        break
-                    self._pass(step)
-                self._step = step
-        except RulesError:
+            is_allowed = self._interpreter.allows(self._memory, step, outcome)
+        except Failure as failure:
+            raise self._explained(failure) from None
+        if not is_allowed:
+            raise IllegalMove(self._why_refused(step, outcome))
+        if isinstance(step, steps.Chance):
+            # Drawing anyway keeps the generator in step, so that play goes on as the seed would have it.
+            step.sample(self._memory.generator)
+        self._change(step, outcome, move)
+
+    def _change(self, step: steps.Step | None, outcome: steps.Outcome = (), move: Move | None = None) -> None:
+        """Take a step, by the seed if there is no move, and play on to the next that is waited at."""
+        interpreter, memory, trail = self._interpreter, self._memory, self._trail
+        memory.events, self.moves, self._step = [], [], None
+        try:
+            while True:
+                if move is None and isinstance(step, steps.Chance):
+                    move = Move(step.kind.value, outcome := tuple(step.sample(memory.generator)))
+                if move:
+                    self.moves.append(move)
+                if step:
+                    interpreter.take(memory, step, outcome)
+                    trail.add(step, outcome, memory)
+                places, told = memory.places[:], len(memory.events)
+                step, outcome, move = interpreter.step(memory), (), None
+                if places:
+                    trail.follow(places, memory, memory.events[told:])
+                if self._stepwise or not isinstance(step, _PAUSES):
+                    break
+        except Failure as failure:
             # An endless loop may have said a great deal, and only the end of it helps.
             memory.events = memory.events[-_EVENTS_BEFORE_A_FAULT:]
-            raise
+            raise self._explained(failure) from None
+        self._step = step
+
+    def _explained(self, failure: Failure) -> RulesError:
+        return faults.repeatable(faults.explain(failure, self._program, self.names), self._how_to_repeat)
 
     @contextmanager
     def explaining(self) -> Iterator[None]:

@@ -35,7 +35,7 @@ class Actions:
         if not (item and step.offer):
             return []
         actions, met = [], Counter[int | None]()
-        for value, *_ in Viewpoint(self._program, step.seat).options(ledger, item, step.options, step.offer):
+        for value, *_ in Viewpoint(self._program, step.seat).options(ledger, item, step.options, step.offer.tags):
             if value is None:
                 actions.append(self._unbounded(step, 2 * met[None] + 1))
             elif item.kind is Kind.NUMBER:

@@ -16,7 +16,7 @@ from ruledsl.knowledge import choosing, hearing
 from ruledsl.knowledge.choosing import Offer
 from ruledsl.knowledge.events import Fact, Noted
 from ruledsl.knowledge.hearing import Tagged
-from ruledsl.knowledge.tags import EVERYONE, Tag, Telling
+from ruledsl.knowledge.tags import EVERYONE, Secret, Tag, Telling
 from ruledsl.types import PLAYER
 
 # Runs a memory on until it waits.
@@ -47,25 +47,26 @@ class Asking:
         details: int | None,
     ) -> None:
         question, items, ledger = self.program.questions[number], memory.lists[source[0]], memory.knowledge
-        offer = choosing.offer(ledger, question, *chooser, *source)
+        seat, whose = chooser
+        tags, is_blind, known_chooser, known_empty, _, _ = choosing.offer(ledger, question, seat, whose, *source)
         places: Sequence[int] = range(len(items))
-        options, twins = tuple(items), (False,) * len(items)
-        if not offer.is_blind:
-            options, twins = requests.arrange(self.program, memory, question, chooser[0], items)
-            first = dict(zip(reversed(items), reversed(places), strict=True))
-            places = [first[option] for option in options]
+        if is_blind or question.distinct:
+            options, twins = tuple(items), (False,) * len(items)
+        else:
+            options, twins = requests.arrange(self.program, memory, question, seat, items)
+            places = list(map(dict(zip(reversed(items), reversed(places), strict=True)).__getitem__, options))
+            tags = tuple(map(tags.__getitem__, places))
         beside = None
         if details is not None:
-            numbers, tags = memory.lists[details], ledger.tags_of(details)
-            beside = Fact(tuple(numbers[place] for place in places), tuple(int(tags[place]) for place in places))
-        # Whoever is asked knows that they are the one, wherever the question speaks of them.
-        prompt = [(value, Telling([(chooser[1], 1 << chooser[0])]).on(tag)) for value, tag in prompt]
-        said = tuple(
-            hearing.fact(ledger, type, *each) for type, each in zip(question.prompt.types, prompt, strict=True)
-        )
-        offer = offer._replace(tags=tuple(offer.tags[place] for place in places), prompt=said, details=beside)
-        request = self._request(memory, question, number, chooser[0], options, twins, *terms)
-        memory.requests.append(request._replace(offer=offer))
+            numbers, marks = memory.lists[details], ledger.tags_of(details)
+            beside = Fact(tuple(numbers[place] for place in places), tuple(int(marks[place]) for place in places))
+        if prompt and isinstance(whose, Secret):
+            # Whoever is asked knows that they are the one, wherever the question speaks of them.
+            prompt = [(value, Telling([(whose, 1 << seat)]).on(tag)) for value, tag in prompt]
+        said = hearing.facts(ledger, question.prompt, prompt) if prompt else ()
+        offer = _new(Offer, (tags, is_blind, known_chooser, known_empty, said, beside))
+        request = self._request(memory, question, number, seat, options, twins, *terms)
+        memory.requests.append(_new(Decide, (*request[:-1], offer)))
         memory.slots[Slot.STEPS] += len(items)
 
     def _request(
@@ -120,7 +121,10 @@ class Asking:
     def allows(self, memory: Memory, request: Decide, answer: Answer) -> bool:
         if not answer and request.may_pass:
             return True
-        return requests.is_well_formed(request, answer) and self.tester(memory, request)(requests.tidy(request, answer))
+        if not requests.is_well_formed(request, answer):
+            return False
+        is_free = self.program.questions[request.question].test is None
+        return is_free or self.tester(memory, request)(requests.tidy(request, answer))
 
     def tester(self, memory: Memory, request: Decide) -> requests.Test:
         """Whether a well-formed pick meets the choice's condition."""
@@ -160,9 +164,10 @@ class Asking:
         for request in memory.requests:
             question, offer = self.program.questions[request.question], request.offer
             assert isinstance(offer, Offer)
-            chosen = [(request.options[position], offer.tags[position]) for position in memory.answers[request.number]]
-            is_forced = request.forced is not None
-            tags, count, event = choosing.answer(ledger, question, request.seat, offer, chosen, is_forced)
+            answer, is_forced = memory.answers[request.number], request.forced is not None
+            tags, count, event = choosing.answer(
+                ledger, question, request.seat, offer, request.options, answer, is_forced
+            )
             ledger.marks[picked] += tags
             ledger.marks[counts].append(count)
             events.append(event)
@@ -201,5 +206,5 @@ def _always(_pick: Answer) -> bool:
     return True
 
 
-# The commonest kind of choice is made without the slow constructor of a named tuple.
+# What every choice needs is made without the slow constructor of a named tuple.
 _new = tuple.__new__

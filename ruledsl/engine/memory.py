@@ -60,7 +60,7 @@ class Memory:
         return slots
 
     def clone(self, watched: bool = True) -> Memory:
-        slots, lists, places = self.slots[:], [items[:] for items in self.lists], self.places[:]
+        slots, lists, places = self.slots[:], list(map(list.copy, self.lists)), self.places[:]
         return Memory(
             slots,
             lists,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ruledsl.engine.memory import Memory
 from ruledsl.ir.program import Program
-from ruledsl.knowledge import cards, flow, hearing, sight
+from ruledsl.knowledge import cards, flow, hearing
 from ruledsl.knowledge.events import Moved
 from ruledsl.knowledge.tags import EVERYONE, Tag
 
@@ -32,7 +32,7 @@ def move_watched(
 ) -> Moved:
     """Different cards, all from one pile."""
     ledger, beneath = memory.knowledge, memory.lists[target]
-    covered = beneath[-1] if beneath and not under and sight.shows_top(ledger.plan.program.piles[target]) else -1
+    covered = beneath[-1] if beneath and not under and ledger.plan.shows_top[target] else -1
     transit = cards.lift(ledger, moved, tags, target, one_by_one=not under and statement is not None)
     for card in moved:
         move(memory, card, target, under)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 
 from ruledsl import limits
 from ruledsl.engine.chance import Generator
@@ -11,7 +12,6 @@ from ruledsl.engine.steps import Answer, Decide, Outcome
 from ruledsl.ir.program import Program, Question
 from ruledsl.knowledge import sight
 from ruledsl.knowledge.tags import includes
-from ruledsl.types import Kind
 
 Test = Callable[[Answer], bool]
 RANDOM_TRIES = 40
@@ -23,10 +23,12 @@ def arrange(
     """A choice's options and their twins. Unless several are chosen, only the first of identical options is kept."""
     if question.distinct:
         return tuple(items), (False,) * len(items)
-    if question.item and question.item.kind is Kind.CARD:
+    if question.of_cards:
         keyed = _keyed_cards(program, memory, seat, items)
     else:
         keyed = [(item, item) for item, copies in Counter(items).items() for _ in range(copies)]
+    if len(dict(keyed)) == len(keyed):
+        return tuple(map(itemgetter(1), keyed)), (False,) * len(keyed)
     twins = [index > 0 and key == keyed[index - 1][0] for index, (key, _) in enumerate(keyed)]
     options = tuple(item for (_, item), twin in zip(keyed, twins, strict=True) if question.several or not twin)
     return options, tuple(twins) if question.several else (False,) * len(options)
@@ -42,7 +44,7 @@ def _keyed_cards(program: Program, memory: Memory, seat: int, cards: Sequence[in
             seen.append(((program.card_designs[card], pile), card))
         else:
             unseen.append((card, card))
-    return [*sorted(seen, key=lambda pair: pair[0]), *unseen]
+    return [*sorted(seen, key=itemgetter(0)), *unseen]
 
 
 def by_place(question: Question, request: Decide, answer: Outcome) -> Answer:
@@ -58,12 +60,14 @@ def by_place(question: Question, request: Decide, answer: Outcome) -> Answer:
 
 
 def is_well_formed(request: Decide, answer: Answer) -> bool:
-    in_range = all(0 <= position < len(request.options) for position in answer) and len(set(answer)) == len(answer)
-    return in_range and request.least <= len(answer) <= request.most
+    in_range = not answer or (min(answer) >= 0 and max(answer) < len(request.options))
+    return in_range and request.least <= len(answer) == len(set(answer)) <= request.most
 
 
 def tidy(request: Decide, answer: Outcome) -> Answer:
     """The same pick, using the first of any identical options."""
+    if True not in request.twins:
+        return tuple(sorted(answer))
     twins, chosen = request.twins, list[int]()
     looked_at = first = 0
     for position in sorted(answer):

@@ -145,6 +145,10 @@ class Question:
     lists_read: tuple[int, ...] = ()
     # Whether the test may depend on something that the chooser does not know.
     tests_secrets: bool = False
+    of_cards: bool = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.of_cards = self.item is not None and self.item.kind is Kind.CARD
 
 
 @frozen

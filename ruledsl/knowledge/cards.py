@@ -6,11 +6,10 @@ track of all that were there, even if the one that they knew has stayed.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import repeat
+from typing import NamedTuple
 
-from attrs import frozen
-
-from ruledsl.knowledge import sight
 from ruledsl.knowledge.ledger import Ledger
 from ruledsl.knowledge.tags import (
     EVERYONE,
@@ -33,7 +32,7 @@ def face(ledger: Ledger, card: int, tag: Tag) -> int:
     """Who knows which card a value is."""
     if card < 0:
         return presence_of(tag)
-    return tag & ledger.placed[card] | (tag.face if isinstance(tag, Secret) else NOBODY)
+    return tag & ledger.placed[card] | tag.face if type(tag) is Secret else tag & ledger.placed[card]
 
 
 def found_again(ledger: Ledger, card: int, tag: Tag) -> Tag:
@@ -61,8 +60,7 @@ def same(ledger: Ledger, one: int, its_tag: Tag, other: int, other_tag: Tag) -> 
 # Moving
 
 
-@frozen
-class Transit:
+class Transit(NamedTuple):
     """Cards that are on their way from one pile to another, with who knows each face."""
 
     cards: Sequence[int]
@@ -78,13 +76,15 @@ class Transit:
 def lift(ledger: Ledger, cards: Sequence[int], tags: Sequence[Tag], target: int, one_by_one: bool) -> Transit:
     """Different cards are about to leave one pile. `one_by_one` is whether each will lie on top for a moment."""
     source, plan = ledger.places[cards[0]], ledger.plan
-    met_by = EVERYONE if one_by_one and sight.shows_top(plan.program.piles[target]) else plan.sights[target]
-    followers = {card: tag | ledger.in_sight(card) for card, tag in zip(cards, tags, strict=True)}
-    faces = [face(ledger, c, t) | followers[c] & ledger.placed[c] | met_by for c, t in zip(cards, tags, strict=True)]
-    unaware = ~in_all(followers.values())
+    met_by = EVERYONE if one_by_one and plan.shows_top[target] else plan.sights[target]
+    faces, lost, unaware = [], {}, NOBODY
+    for card, tag in zip(cards, tags, strict=True):
+        followers = tag | ledger.in_sight(card)
+        faces.append(face(ledger, card, tag) | followers & ledger.placed[card] | met_by)
+        lost[card] = ~followers
+        unaware |= ~followers
     if unaware:
-        lost = {card: ~seats for card, seats in followers.items()}
-        _lose_track(ledger, lambda card: lost.get(card, unaware) if ledger.places[card] == source else NOBODY)
+        _lose_track(ledger, dict.fromkeys(ledger.lists[source], unaware) | lost)
     if unaware or ledger.vague[source]:
         _take_from_what_is_known(ledger, source, dict(zip(cards, faces, strict=True)), unaware)
     return Transit(cards, tags, faces, source, target, len(cards) == len(ledger.lists[source]), met_by)
@@ -128,12 +128,13 @@ def land(ledger: Ledger, transit: Transit) -> None:
                 ledger.shown[target, designs[card]] = ledger.shown.get((target, designs[card]), NOBODY) | carried
         _tidy_shown(ledger, source)
     # Everyone saw where they went, so whatever named them now points there.
-    _tell(ledger, [(tag, EVERYONE) for tag in transit.tags], zip(transit.tags, transit.faces, strict=True))
+    if Secret in map(type, transit.tags):
+        _tell(ledger, zip(transit.tags, repeat(EVERYONE)), zip(transit.tags, transit.faces, strict=True))
 
 
 def _look_at(ledger: Ledger, pile: int) -> None:
     cards = ledger.lists[pile]
-    if cards and sight.shows_top(ledger.plan.program.piles[pile]):
+    if cards and ledger.plan.shows_top[pile]:
         _see(ledger, cards[-1], EVERYONE)
     elif len(cards) == 1:
         ledger.placed[cards[0]] = ledger.known[cards[0]]
@@ -156,7 +157,7 @@ def _tidy_shown(ledger: Ledger, pile: int) -> None:
 
 
 def before_mixing(ledger: Ledger, piles: Collection[int]) -> None:
-    _lose_track(ledger, lambda card: EVERYONE if ledger.places[card] in piles else NOBODY)
+    _lose_track(ledger, {card: EVERYONE for pile in piles for card in ledger.lists[pile]})
 
 
 def after_mixing(ledger: Ledger, piles: Collection[int]) -> None:
@@ -172,7 +173,7 @@ def pick(ledger: Ledger, number: int, where: int) -> Tag:
     cards = [card for card in ledger.lists[number] if card >= 0]
     following = where & ledger.lengths[number] & in_all(ledger.tags_of(number))
     lost = {card: following & ledger.following & ~ledger.in_sight(card) for card in cards}
-    _lose_track(ledger, lambda card: lost.get(card, NOBODY))
+    _lose_track(ledger, lost)
     piles = {ledger.places[card] for card in cards}
     for pile in piles:
         mixed = in_any(seats for card, seats in lost.items() if ledger.places[card] == pile)
@@ -192,10 +193,8 @@ def pick(ledger: Ledger, number: int, where: int) -> Tag:
 def show(ledger: Ledger, cards: Sequence[int], tags: Sequence[Tag], seats: int) -> None:
     """A card is held up from a hand without showing its place there, and anywhere else is turned where it lies."""
     program, known, placed = ledger.plan.program, ledger.known, ledger.placed
-    pointing = [
-        t | (NOBODY if sight.is_hand(program.piles[ledger.places[c]]) else seats)
-        for c, t in zip(cards, tags, strict=True)
-    ]
+    is_hand = ledger.plan.is_hand
+    pointing = [t | (NOBODY if is_hand[ledger.places[c]] else seats) for c, t in zip(cards, tags, strict=True)]
     # The cards that stand for those shown so far, for each seat.
     counted = dict.fromkeys(cards, seats)
     for card, followers in dict(zip(cards, pointing, strict=True)).items():
@@ -221,49 +220,48 @@ def point_at(ledger: Ledger, card: int, tag: Tag) -> None:
     """Something is done to a card where it lies, which may be that it is turned up."""
     pile, seeing = ledger.places[card], ledger.in_sight(card)
     _see(ledger, card, seeing)
-    following = seeing if sight.is_hand(ledger.plan.program.piles[pile]) else EVERYONE
+    following = seeing if ledger.plan.is_hand[pile] else EVERYONE
     _tell(ledger, [(tag, following)], [(tag, seeing)])
 
 
 # The names and counters that hold cards
 
 
-def _revise(ledger: Ledger, change: Callable[[int, Tag], Tag]) -> None:
+def _lose_track(ledger: Ledger, losers: Mapping[int, int]) -> None:
+    """For some cards, who can no longer follow each."""
     program, slots, who = ledger.plan.program, ledger.slots, ledger.who
-    for slot in program.card_slots:
-        if slots[slot] >= 0:
-            who[slot] = change(slots[slot], who[slot])
-    for number in program.card_lists:
-        if cards := ledger.lists[number]:
-            pairs = zip(cards, ledger.tags_of(number), strict=True)
-            ledger.marks[number] = [change(card, tag) if card >= 0 else tag for card, tag in pairs]
-
-
-def _lose_track(ledger: Ledger, losers: Callable[[int], int]) -> None:
     # Whatever everyone could point at, everyone knows to be one card.
     in_the_open: dict[int, Secret] = {}
 
-    def change(card: int, tag: Tag) -> Tag:
-        if not (lost := losers(card) & pile_of(tag)):
+    def changed(card: int, tag: Tag) -> Tag:
+        if not (lost := losers[card] & pile_of(tag)):
             return tag
         old = tag if isinstance(tag, Secret) else in_the_open.setdefault(card, as_secret(tag))
         return old.but(old & ~lost, face=face(ledger, card, old), pile=old.pile & ~lost, present=presence_of(old))
 
-    _revise(ledger, change)
+    for slot in program.card_slots:
+        if slots[slot] in losers:
+            who[slot] = changed(slots[slot], who[slot])
+    for number in program.card_lists:
+        if not losers.keys().isdisjoint(cards := ledger.lists[number]):
+            pairs = zip(cards, ledger.tags_of(number), strict=True)
+            ledger.marks[number] = [changed(card, tag) if card in losers else tag for card, tag in pairs]
 
 
 def _tell(ledger: Ledger, places: Iterable[tuple[Tag, int]], faces: Iterable[tuple[Tag, int]]) -> None:
-    place_told, face_told = Telling(places), Telling(faces)
+    program, who, place_told, face_told = ledger.plan.program, ledger.who, Telling(places), Telling(faces)
+    roots = face_told.roots
 
-    def change(_card: int, tag: Tag) -> Tag:
-        if not isinstance(tag, Secret) or not (seen := face_told.of(tag)) | (pointed := place_told.of(tag)):
+    def changed(tag: Secret) -> Tag:
+        if not (seen := face_told.of(tag)) | (pointed := place_told.of(tag)):
             return tag
-        return tag.but(
-            tag | pointed,
-            face=tag.face | seen,
-            present=tag.present | seen,
-            chooser=-1 if pointed == EVERYONE else tag.chooser,
-        )
+        chooser = -1 if pointed == EVERYONE else tag.chooser
+        return tag.but(tag | pointed, face=tag.face | seen, present=tag.present | seen, chooser=chooser)
 
-    if face_told:
-        _revise(ledger, change)
+    for slot in program.card_slots:
+        if isinstance(tag := who[slot], Secret) and tag.root in roots and ledger.slots[slot] >= 0:
+            who[slot] = changed(tag)
+    for number in program.card_lists:
+        for index, tag in enumerate(marks := ledger.marks.get(number, [])):
+            if type(tag) is Secret and tag.root in roots and ledger.lists[number][index] >= 0:
+                marks[index] = changed(tag)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruledsl.ir.program import Question
-from ruledsl.knowledge import cards, flow, sight
+from ruledsl.knowledge import cards, flow
 from ruledsl.knowledge.events import Fact, Noted
 from ruledsl.knowledge.ledger import Ledger
 from ruledsl.knowledge.tags import EVERYONE, NOBODY, Secret, Tag, derived, fresh, in_all, includes
-from ruledsl.types import Kind
 
 
 class Offer(NamedTuple):
@@ -26,18 +25,17 @@ class Offer(NamedTuple):
     details: Fact | None = None
 
 
-def _of_cards(question: Question) -> bool:
-    return question.item is not None and question.item.kind is Kind.CARD
-
-
 def offer(ledger: Ledger, question: Question, seat: int, whose: Tag, source: int, where: int) -> Offer:
     """With a tag for each item of the list. To be offered a value is to be told it, unless the choice is blind."""
     items, own = ledger.lists[source], 1 << seat
-    tags = [flow.item(ledger, source, index, where) for index in range(len(items))]
+    tags = flow.items(ledger, source, where)
     is_blind = question.may_be_blind and not includes(in_all(tags), seat)
     flow.disclose(ledger, [whose], own)
-    if _of_cards(question):
-        tags = [cards.pointed_out(ledger, card, tag, own) for card, tag in zip(items, tags, strict=True)]
+    if question.of_cards:
+        tags = [
+            tag if tag & own else cards.pointed_out(ledger, card, tag, own)
+            for card, tag in zip(items, tags, strict=True)
+        ]
     elif not is_blind:
         tags = [EVERYONE] * len(items)
     return Offer(tuple(tags), is_blind, int(whose), NOBODY if items else ledger.lengths[source] & where | own)
@@ -49,24 +47,34 @@ def noticing(ledger: Ledger, question: Question) -> int:
 
 
 def answer(
-    ledger: Ledger, question: Question, seat: int, offer: Offer, chosen: Sequence[tuple[int, Tag]], is_forced: bool
+    ledger: Ledger,
+    question: Question,
+    seat: int,
+    offer: Offer,
+    options: Sequence[int],
+    positions: Sequence[int],
+    is_forced: bool,
 ) -> tuple[list[Tag], Tag, Noted]:
     """The tags of what was chosen and of how many, and the event."""
-    own = 1 << seat
+    own, chosen = 1 << seat, tuple(map(options.__getitem__, positions))
     hearing = own if question.secret else EVERYONE
-    if _of_cards(question):
-        tags: list[Tag] = [_chosen_card(ledger, question, seat, offer, card, tag) for card, tag in chosen]
-        knowers = [cards.face(ledger, card, tag) & own for (card, _), tag in zip(chosen, tags, strict=True)]
-    else:
-        tags = [derived(own & tag if question.secret else EVERYONE) for _, tag in chosen]
-        knowers = list(map(int, tags))
+    tags: list[Tag] = []
+    knowers: list[int] = []
+    for position in positions:
+        if question.of_cards:
+            tags.append(_chosen_card(ledger, question, seat, offer, options[position], offer.tags[position]))
+            knowers.append(cards.face(ledger, options[position], tags[-1]) & own)
+        else:
+            knowers.append(own & offer.tags[position] if question.secret else EVERYONE)
+            tags.append(derived(knowers[-1]))
     audience = own | noticing(ledger, question)
     if question.secret or not question.pass_label:
         audience &= ~offer.known_empty
     # Seeing who was asked shows how the game came here.
     is_seen = offer.chooser == EVERYONE and not question.secret and not offer.known_empty & ~own
-    ledger.doubts = {branch: seats | (EVERYONE if is_seen else own) for branch, seats in ledger.doubts.items()}
-    picked = Fact(tuple(value for value, _ in chosen), tuple(knowers), hearing, not _of_cards(question))
+    if ledger.doubts:
+        ledger.doubts = {branch: seats | (EVERYONE if is_seen else own) for branch, seats in ledger.doubts.items()}
+    picked = Fact(chosen, tuple(knowers), hearing, not question.of_cards)
     facts = (Fact.of(seat, offer.chooser | own), picked, Fact.of(is_forced, own))
     return tags, derived(hearing), Noted(question.line, audience, facts)
 
@@ -75,11 +83,12 @@ def _chosen_card(ledger: Ledger, question: Question, seat: int, offer: Offer, ca
     own = 1 << seat
     if card < 0:
         return fresh(tag & own)
-    chosen = fresh(tag & own)
-    if not question.secret:
+    if question.secret:
+        chosen = fresh(tag & own)
+    else:
         # All can watch someone reach for a card, but not along the inside of a hand.
-        is_in_hand = sight.is_hand(ledger.plan.program.piles[ledger.places[card]])
-        chosen = fresh(chosen | ledger.in_sight(card) | (NOBODY if is_in_hand else tag))
+        is_in_hand = ledger.plan.is_hand[ledger.places[card]]
+        chosen = fresh(tag & own | ledger.in_sight(card) | (NOBODY if is_in_hand else tag))
         chosen.pile = EVERYONE if includes(tag, seat) else NOBODY
         chosen.chooser = seat if offer.chooser == EVERYONE else -1
     chosen.face, chosen.present = cards.face(ledger, card, tag) & own, own if question.secret else EVERYONE

@@ -1,5 +1,6 @@
 """What happens in a game, with who knows each part of it. Only a `Viewpoint` may read these for a seat."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ruledsl.knowledge.tags import EVERYONE
@@ -14,9 +15,10 @@ class Fact(NamedTuple):
     # Whether their order may be told. That of cards from a hand would say where they lay in it.
     is_ordered: bool = True
 
-    @classmethod
-    def of(cls, value: int, knowers: int = EVERYONE) -> "Fact":
-        return cls((value,), (knowers,))
+    @staticmethod
+    @lru_cache(maxsize=4096)
+    def of(value: int, knowers: int = EVERYONE) -> "Fact":
+        return Fact((value,), (knowers,))
 
 
 class Noted(NamedTuple):

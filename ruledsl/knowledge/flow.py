@@ -4,22 +4,29 @@
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, repeat
 
 from ruledsl.ir.instructions import Label
 from ruledsl.ir.program import Holding, Slot
 from ruledsl.knowledge import cards, sight
 from ruledsl.knowledge.ledger import Counter, Ledger
-from ruledsl.knowledge.tags import EVERYONE, Secret, Tag, Telling, as_secret, derived, in_all, narrowed
+from ruledsl.knowledge.tags import EVERYONE, Secret, Tag, Telling, as_secret, derived, fresh, in_all, narrowed
 from ruledsl.types import Kind
 
 
 def item(ledger: Ledger, number: int, index: int, where: int) -> Tag:
-    marks = ledger.marks.get(number)
-    tag = marks[index] if marks else EVERYONE
+    if not (marks := ledger.marks.get(number)):
+        return EVERYONE if where == EVERYONE else fresh(where)
+    tag = marks[index]
     if isinstance(tag, Secret) and tag.face:
         tag = cards.found_again(ledger, ledger.lists[number][index], tag)
     return tag if where == EVERYONE else narrowed(tag, where)
+
+
+def items(ledger: Ledger, number: int, where: int) -> list[Tag]:
+    if where == EVERYONE and not ledger.marks.get(number):
+        return [EVERYONE] * len(ledger.lists[number])
+    return [item(ledger, number, index, where) for index in range(len(ledger.lists[number]))]
 
 
 def whole(ledger: Ledger, number: int) -> int:
@@ -48,12 +55,11 @@ def append(ledger: Ledger, number: int, tag: Tag) -> None:
 def extend(ledger: Ledger, number: int, where: int, source: int, whence: int) -> None:
     length, lists = ledger.lengths[number], ledger.lists
     if counter := ledger.plan.counter_lists.get(number):
-        added = [narrowed(tag, whence) for tag in ledger.tags_of(source)]
+        added = _all_narrowed(ledger, source, whence)
         _hold_list(ledger, counter, lists[source], added, where, ledger.tags_of(number))
         return
     if source in ledger.marks or number in ledger.marks or length & whence != EVERYONE:
-        added = [narrowed(tag, length & whence) for tag in ledger.tags_of(source)]
-        ledger.marks[number] = ledger.tags_of(number) + added
+        ledger.marks[number] = ledger.tags_of(number) + _all_narrowed(ledger, source, length & whence)
     is_copy = length == EVERYONE and not lists[number]
     theirs = narrowed(ledger.lengths[source], whence)
     ledger.lengths[number] = theirs if is_copy else derived(length & theirs)
@@ -61,7 +67,7 @@ def extend(ledger: Ledger, number: int, where: int, source: int, whence: int) ->
 
 def remove(ledger: Ledger, number: int, where: int, value: int, tag: Tag) -> None:
     items, followed = ledger.lists[number][:], whole(ledger, number) & tag
-    tags = [narrowed(each, followed) for each in ledger.tags_of(number)]
+    tags = _all_narrowed(ledger, number, followed)
     if value in items:
         del tags[items.index(value)], items[items.index(value)]
     if counter := ledger.plan.counter_lists.get(number):
@@ -76,8 +82,13 @@ def sort(ledger: Ledger, number: int, keys: int) -> None:
         ledger.marks[number] = [narrowed(tags[n], followed) for n in sorted(range(len(tags)), key=by.__getitem__)]
 
 
+def _all_narrowed(ledger: Ledger, number: int, mask: int) -> list[Tag]:
+    tags = ledger.tags_of(number)
+    return tags[:] if mask == EVERYONE else list(map(narrowed, tags, repeat(mask)))
+
+
 def _narrow_list(ledger: Ledger, number: int, mask: int) -> None:
-    ledger.marks[number] = [narrowed(tag, mask) for tag in ledger.tags_of(number)]
+    ledger.marks[number] = _all_narrowed(ledger, number, mask)
     ledger.lengths[number] = narrowed(ledger.lengths[number], mask)
 
 
@@ -124,12 +135,10 @@ def _cover(ledger: Ledger, holdings: Iterable[Holding], following: int) -> None:
 
 def counters_are_public(ledger: Ledger, only_kept: bool) -> bool:
     """Whether there is no private counter, and all can point at every card that a counter holds."""
-    plan = ledger.plan
-    slots = (ledger.who[slot] for slot, (holding, _) in plan.counter_slots.items() if holding.kept or not only_kept)
-    lists = (whole(ledger, n) for n, (holding, _) in plan.counter_lists.items() if holding.kept or not only_kept)
-    return (
-        not any(holding.kept or not only_kept for holding in plan.private) and in_all(chain(slots, lists)) == EVERYONE
-    )
+    private, slots, lists = ledger.plan.may_hide[only_kept]
+    if private or not (slots or lists):
+        return not private
+    return in_all(chain(map(ledger.who.__getitem__, slots), (whole(ledger, number) for number in lists))) == EVERYONE
 
 
 # Branches. Inside one, what is done in the open shows which way it went. It is afterwards that its traces are secret.
@@ -168,8 +177,13 @@ def rest(ledger: Ledger) -> None:
     ledger.who[Slot.PLAYER] = EVERYONE
 
 
-def disclose(ledger: Ledger, tags: Iterable[Tag], seats: int) -> None:
+def disclose(ledger: Ledger, tags: Sequence[Tag], seats: int) -> None:
     """These seats are told some values, and so know every copy of them."""
+    for tag in tags:
+        if seats & ~tag and isinstance(tag, Secret):
+            break
+    else:
+        return
     told = Telling((tag, seats) for tag in tags if seats & ~tag)
-    for row in (ledger.who, ledger.lengths, *ledger.marks.values()) if told else ():
+    for row in (ledger.who, ledger.lengths, *ledger.marks.values()):
         row[:] = [tag if type(tag) is int else told.on(tag) for tag in row]

@@ -1,6 +1,7 @@
 """Who learns what from each thing that happens."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import assert_never
 
 from ruledsl.ir.program import Happening, Holding, Line, Slot
@@ -36,27 +37,24 @@ def fact(ledger: Ledger, type: Type, value: int, tag: Tag) -> Fact:
 
 def note(ledger: Ledger, number: int, values: Sequence[Tagged]) -> Noted:
     line = ledger.plan.program.lines[number]
-    return Noted(number, *_hear(ledger, line, values))
+    return Noted(number, *_hearer(line.kind)(ledger, line, values))
 
 
-def _hear(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> _Heard:
-    match line.kind:
+@cache
+def _hearer(kind: Happening) -> Callable[[Ledger, Line, Sequence[Tagged]], _Heard]:
+    match kind:
         case Happening.SAY | Happening.FOUL | Happening.RACE | Happening.LATE:
-            return EVERYONE, tuple(fact(ledger, type, *value) for type, value in zip(line.types, values, strict=True))
+            return _said
         case Happening.COUNTER:
-            (holding,), (owner, whose), (now, _) = line.holdings, *values
-            assert holding
-            flow.disclose(ledger, [whose], _told_of(holding, owner))
-            tag = EVERYONE if holding.is_list else ledger.who[holding.first + owner]
-            return _told_of(holding, owner), (Fact.of(owner), fact(ledger, holding.type, now, tag))
+            return _counter
         case Happening.MARK | Happening.FACING:
-            return _on_a_card(ledger, line, values)
+            return _on_a_card
         case Happening.PAY:
-            return _payment(ledger, line, values)
+            return _payment
         case Happening.ROLL:
-            return _roll(ledger, line.holdings[0], values)
+            return _roll
         case Happening.SHOW:
-            return _show(ledger, line, values)
+            return _show
         case (
             Happening.SHUFFLE
             | Happening.SWAP
@@ -67,14 +65,34 @@ def _hear(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> _Heard:
             | Happening.ROUND
             | Happening.SCORE
         ):
-            flow.disclose(ledger, [tag for _, tag in values], EVERYONE)
-            return EVERYONE, tuple(Fact.of(value) for value, _ in values)
+            return _in_the_open
         case Happening.PRIZES:
-            _open_prizes(ledger, line.types[0], values[0][0])
-            return NOBODY, (fact(ledger, line.types[0], values[0][0], EVERYONE),)
+            return _prizes
         case Happening.CHOICE:
             raise ValueError("A choice is told of when it is answered.")
-    assert_never(line.kind)
+    assert_never(kind)
+
+
+def facts(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> tuple[Fact, ...]:
+    return tuple([fact(ledger, type, *value) for type, value in zip(line.types, values, strict=True)])
+
+
+def _said(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> _Heard:
+    return EVERYONE, facts(ledger, line, values)
+
+
+def _in_the_open(ledger: Ledger, _line: Line, values: Sequence[Tagged]) -> _Heard:
+    numbers, tags = zip(*values, strict=True) if values else ((), ())
+    flow.disclose(ledger, tags, EVERYONE)
+    return EVERYONE, tuple(map(Fact.of, numbers))
+
+
+def _counter(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> _Heard:
+    (holding,), (owner, whose), (now, _) = line.holdings, *values
+    assert holding
+    flow.disclose(ledger, [whose], told := _told_of(holding, owner))
+    tag = EVERYONE if holding.is_list else ledger.who[holding.first + owner]
+    return told, (Fact.of(owner), fact(ledger, holding.type, now, tag))
 
 
 def _told_of(holding: Holding | None, owner: int) -> int:
@@ -91,16 +109,17 @@ def _on_a_card(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> _Heard:
 
 
 def _payment(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> _Heard:
-    *owners, (amount, its_tag) = values
-    seeing = [_told_of(holding, owner) for holding, (owner, _) in zip(line.holdings, owners, strict=True)]
-    named = (Fact.of(owner, seats | tag & ledger.following) for seats, (owner, tag) in zip(seeing, owners, strict=True))
-    for tag, seats in zip((*(tag for _, tag in owners), its_tag), (*seeing, in_any(seeing)), strict=True):
+    (giver, one), (taker, other), (amount, its_tag) = values
+    sees_giver, sees_taker = _told_of(line.holdings[0], giver), _told_of(line.holdings[1], taker)
+    for tag, seats in ((one, sees_giver), (other, sees_taker), (its_tag, sees_giver | sees_taker)):
         flow.disclose(ledger, [tag], seats)
-    return in_any(seeing), (*named, Fact.of(amount))
+    following = ledger.following
+    named = Fact.of(giver, sees_giver | one & following), Fact.of(taker, sees_taker | other & following)
+    return sees_giver | sees_taker, (*named, Fact.of(amount))
 
 
-def _roll(ledger: Ledger, holding: Holding | None, values: Sequence[Tagged]) -> _Heard:
-    actor, (owner, whose), (count, how_many), (rolled, _) = values
+def _roll(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> _Heard:
+    (holding,), (actor, (owner, whose), (count, how_many), (rolled, _)) = line.holdings, values
     seeing = EVERYONE if holding is None else sight.of_counter(holding, owner)
     audience = seeing | ledger.following & how_many
     if holding and holding.is_list:
@@ -130,19 +149,21 @@ def _show(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> _Heard:
     piles = {ledger.places[card] for card in items}
     pile = Fact.of(min(piles) if len(piles) == 1 else -1, seats | in_all(map(pile_of, tags)))
     faces = tuple(seats | each & ledger.in_sight(card) for card, each in zip(items, tags, strict=True))
-    is_ordered = not any(sight.is_hand(ledger.plan.program.piles[each]) for each in piles) and seats == in_any(faces)
+    is_ordered = not any(ledger.plan.is_hand[each] for each in piles) and seats == in_any(faces)
     cards.show(ledger, items, tags, seats)
     flow.disclose(ledger, [length], seats)
     audience = seats | ledger.following & length if items else NOBODY
     return audience, (pile, Fact(items, faces, EVERYONE, is_ordered), *to_whom)
 
 
-def _open_prizes(ledger: Ledger, type: Type, number: int) -> None:
+def _prizes(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> _Heard:
     """There is a button for each prize, so all can count them, and tell which of the cards in their sight they are."""
+    type, number = line.types[0], values[0][0]
     ledger.lengths[number] = EVERYONE
     if type.item and type.item.kind is Kind.CARD:
         pairs = zip(ledger.lists[number], ledger.tags_of(number), strict=True)
         ledger.marks[number] = [cards.pointed_out(ledger, card, tag, EVERYONE) for card, tag in pairs]
+    return NOBODY, (fact(ledger, type, number, EVERYONE),)
 
 
 def move(ledger: Ledger, transit: cards.Transit, statement: int | None, under: bool, covered: int) -> Moved:
@@ -150,6 +171,6 @@ def move(ledger: Ledger, transit: cards.Transit, statement: int | None, under: b
     first, knowers = transit.tags[0], ledger.known if transit.is_whole_pile else ledger.placed
     actor = Fact.of(ledger.slots[Slot.PLAYER], int(ledger.who[Slot.PLAYER]))
     chooser = Fact.of(first.chooser, first.sure) if isinstance(first, Secret) else Fact.of(-1)
-    faces = tuple(knowers[card] for card in transit.cards)
+    faces = tuple(map(knowers.__getitem__, transit.cards))
     moved = Fact(tuple(transit.cards), faces, EVERYONE, transit.met_by == EVERYONE)
     return Moved(statement, actor, chooser, moved, transit.source, transit.target, under, covered)

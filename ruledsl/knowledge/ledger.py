@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from attrs import define
 
@@ -13,9 +14,18 @@ from ruledsl.ir.program import Holding, Program, Slot
 from ruledsl.knowledge import sight
 from ruledsl.knowledge.regions import Regions
 from ruledsl.knowledge.tags import EVERYONE, NOBODY, Secret, Tag, in_all
-from ruledsl.types import Visibility
+from ruledsl.types import Holder, Kind, Visibility
 
 Counter = tuple[Holding, int]
+_ON_THE_TABLE = (Slot.PLAYER, Slot.DEALER, Slot.TURN_OWNER, Slot.DIRECTION, Slot.ROUND, Slot.TURNS)
+
+
+class Reading(NamedTuple):
+    """All that a question's test and ratings could read, but for the piles and what is on their cards."""
+
+    slots: list[int]
+    card_slots: list[int]
+    lists: list[int]
 
 
 class Plan:
@@ -37,10 +47,14 @@ class Plan:
         self.open_lists = {program.playing, program.winners, *program.open_lists}
         self.card_slots, self.card_lists = set(program.card_slots), set(program.card_lists)
         self.sights = [sight.of_pile(pile) for pile in program.piles]
+        self.shows_top = [sight.shows_top(pile) for pile in program.piles]
+        self.is_hand = [sight.is_hand(pile) for pile in program.piles]
         self.copies: dict[int, list[int]] = defaultdict(list)
         for card, design in enumerate(program.card_designs):
             self.copies[design].append(card)
         self.names_under, self.changed_under = cache(self._names_under), cache(self._changed_under)
+        self.may_hide = [self._may_hide(only_kept) for only_kept in (False, True)]
+        self.reading = cache(self._reading)
 
     def __reduce__(self) -> tuple[type[Plan], tuple[Program]]:
         return Plan, (self.program,)
@@ -63,6 +77,22 @@ class Plan:
         lists = (self.counter_lists.get(number) for number in region.lists | region.lists_beyond)
         changed = {counter[0] for counter in (*slots, *lists) if counter}
         return [holding for holding in self.private if region.escapes or holding in changed]
+
+    def _may_hide(self, only_kept: bool) -> tuple[bool, list[int], list[int]]:
+        """Whether any counter is private; and the slots and lists of those that might hold a secret all the same."""
+        held = {holding for holding in self.program.holdings if holding.kept or not only_kept}
+        slots = [slot for slot, (each, _) in self.counter_slots.items() if each in held and each.type.kind is Kind.CARD]
+        lists = [number for number, (each, _) in self.counter_lists.items() if each in held]
+        return not held.isdisjoint(self.private), slots, lists
+
+    def _reading(self, number: int) -> Reading:
+        program, question = self.program, self.program.questions[number]
+        rows = filter(None, (program.eliminated, program.scores, program.turns_taken))
+        counters = (slot for slot, (holding, _) in self.counter_slots.items() if holding.holder is not Holder.CARD)
+        scored = (first + seat for first in rows for seat in self.seats)
+        slots = {*_ON_THE_TABLE, *scored, *counters, *question.slots_read}
+        lists = {program.playing, *self.counter_lists, *question.lists_read}
+        return Reading(sorted(slots - self.card_slots), sorted(slots & self.card_slots), sorted(lists))
 
     def twins(self, card: int) -> list[int]:
         """It and the cards that are just like it."""
@@ -140,8 +170,10 @@ class Ledger:
         return (*values, *self.known, *self.placed, frozenset(self.shown.items()))
 
     def in_sight(self, card: int) -> int:
-        pile = self.places[card]
-        return sight.of_card(self.plan.program.piles[pile], self.lists[pile], card) | self.turned_up(card)
+        plan, pile = self.plan, self.places[card]
+        if plan.shows_top[pile] and self.lists[pile][-1] == card:
+            return EVERYONE
+        return plan.sights[pile] | self.turned_up(card)
 
     def turned_up(self, card: int) -> int:
         facing = self.plan.program.facing
@@ -153,4 +185,4 @@ class Ledger:
     @property
     def following(self) -> int:
         """Who knows that the game has come to this step."""
-        return in_all(self.doubts.values())
+        return in_all(self.doubts.values()) if self.doubts else EVERYONE

@@ -17,7 +17,7 @@ PREAMBLE = "ledger = memory.ledger; who, lengths, forks = ledger.who, ledger.len
 HELPERS: dict[str, object] = {
     f"{function.__module__.rpartition('.')[2]}_{function.__name__}": function
     for function in (
-        *(tags.derived, tags.narrowed, tags.pile_of),
+        *(tags.fresh, tags.narrowed, tags.pile_of),
         *(cards.face, cards.found_again, cards.same, cards.pick),
         *(flow.item, flow.whole, flow.clear, flow.append, flow.extend, flow.remove, flow.sort),
         *(flow.hold, flow.fork, flow.meet),
@@ -55,7 +55,7 @@ class Shadow:
             case ir.Item():
                 where = _both(tag(operand.items), tag(operand.index))
                 if self._is_open_list(operand.items):
-                    return where if where == _OPEN else f"tags_derived({where})"
+                    return _derived(where)
                 return f"flow_item(ledger, {text(operand.items)}, {text(operand.index)}, {where})"
             case ir.Lookup():
                 return f"cards_face(ledger, {self.tagged(operand.index)})" if operand.of_card else tag(operand.index)
@@ -69,7 +69,7 @@ class Shadow:
     def kept(self, operand: Operand) -> str:
         """The tag of a value that is about to be stored. One that was worked out is a new value."""
         tag = self.tag(operand)
-        return tag if tag == _OPEN or isinstance(operand, ir.Load | ir.Item) else f"tags_derived({tag})"
+        return tag if isinstance(operand, ir.Load | ir.Item) else _derived(tag)
 
     def _loaded(self, load: ir.Load) -> str:
         first, where = first_of(load.slot), self.tag(load.slot)
@@ -116,7 +116,7 @@ class Shadow:
                 return f"who[{text(step.slot)}] = cards_pick(ledger, {text(step.items)}, {tag(step.items)})"
             case ir.Pick():
                 seen = _both(f"flow_whole(ledger, {text(step.items)})", tag(step.items))
-                return f"who[{text(step.slot)}] = tags_derived({tags.NOBODY if step.unseen else seen})"
+                return f"who[{text(step.slot)}] = {_derived(str(tags.NOBODY) if step.unseen else seen)}"
         assert_never(step)
 
     def knowers(self, look: ir.Look) -> str:
@@ -133,6 +133,11 @@ class Shadow:
     def _may_fork(self, label: Label) -> bool:
         """The main program only deals out turns and ends the game, in full view."""
         return self.plan.has_secrets and self.plan.program.blocks[label].routine != 0
+
+
+def _derived(mask: str) -> str:
+    """`tags.derived`, with no call for what everyone knows, which is nearly everything."""
+    return _OPEN if mask == _OPEN else f"({_OPEN} if (mask := {mask}) == {_OPEN} else tags_fresh(mask))"
 
 
 def _both(one: str, other: str) -> str:

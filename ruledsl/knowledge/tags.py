@@ -38,18 +38,16 @@ class Telling:
 
     def __init__(self, told: Iterable[tuple[Tag, int]]) -> None:
         self._by_name: dict[object, int] = {}
-        self._by_root: dict[object, int] = {}
+        # Nothing is learnt of a value with any other root.
+        self.roots: dict[object, int] = {}
         for tag, seats in told:
             if isinstance(tag, Secret):
                 self._by_name[tag.name] = self._by_name.get(tag.name, NOBODY) | seats
-                self._by_root[tag.root] = self._by_root.get(tag.root, NOBODY) | seats & tag.sure
-
-    def __bool__(self) -> bool:
-        return bool(self._by_name)
+                self.roots[tag.root] = self.roots.get(tag.root, NOBODY) | seats & tag.sure
 
     def of(self, tag: Secret) -> int:
         """Who learns this value by it."""
-        return self._by_name.get(tag.name, NOBODY) | self._by_root.get(tag.root, NOBODY) & tag.sure
+        return self._by_name.get(tag.name, NOBODY) | self.roots.get(tag.root, NOBODY) & tag.sure
 
     def on(self, tag: Tag) -> Tag:
         return tag.but(tag | more) if isinstance(tag, Secret) and (more := self.of(tag)) else tag
@@ -75,8 +73,10 @@ def narrowed(tag: Tag, mask: int) -> Tag:
         return tag
     if not isinstance(tag, Secret):
         return fresh(tag & mask)
-    kept = {"face": tag.face & mask, "pile": tag.pile & mask, "present": tag.present & mask}
-    return tag.but(tag & mask, name=object(), sure=tag.sure & mask, **kept)
+    made = Secret(tag & mask)
+    made.face, made.pile, made.present = tag.face & mask, tag.pile & mask, tag.present & mask
+    made.chooser, made.name, made.root, made.sure = tag.chooser, object(), tag.root, tag.sure & mask
+    return made
 
 
 def pile_of(tag: Tag) -> int:

@@ -5,20 +5,20 @@ Out here a card is only its design, since its number would tell it from its twin
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from attrs import frozen
 
-from ruledsl.ir.program import Happening, Holding, Line, Pile, Program, Question, Slot
+from ruledsl.ir.program import Happening, Holding, Line, Program, Question, Slot
 from ruledsl.knowledge import cards, choosing, flow, sight
 from ruledsl.knowledge.choosing import Offer
 from ruledsl.knowledge.events import Event, Fact, Moved
 from ruledsl.knowledge.ledger import Ledger
 from ruledsl.knowledge.tags import EVERYONE, Tag, pile_of
-from ruledsl.types import CARD, Kind, Type, Visibility
+from ruledsl.types import Kind, Type, Visibility
 
 # The items of a value, of which there is one unless it is a list. None if even their number is unknown.
 Known = tuple[int | None, ...] | None
@@ -57,6 +57,10 @@ class Glimpse(NamedTuple):
     is_face_up: bool = False
 
 
+# Making a named tuple takes far longer than finding one.
+_bare = lru_cache(maxsize=4096)(Glimpse)
+
+
 @frozen
 class Viewpoint:
     """`seat` counts from 0. The seat after the last is anyone watching, and None is the author, who knows all."""
@@ -78,41 +82,60 @@ class Viewpoint:
         return tuple(items if fact.is_ordered else _in_table_order(items))
 
     def values(self, types: Iterable[Type], facts: Iterable[Fact]) -> tuple[Known, ...]:
-        return tuple(self.value(type, fact) for type, fact in zip(types, facts, strict=True))
+        return tuple(map(self.value, types, facts))
 
-    def sightings(self, events: Iterable[Event], compared: bool = True) -> Iterator[tuple[Sighting, bool]]:
+    def episodes(self, events: Iterable[Event]) -> list[tuple[Event, ...]]:
+        """What it noticed: each happening alone, and together the moves that one statement made in a row."""
+        episodes: list[list[Event]] = []
+        under_way = None
+        for event in events:
+            if not isinstance(event, Moved):
+                if self.knows(event.audience):
+                    episodes.append([event])
+                    under_way = None
+            elif event.statement is None:
+                continue
+            elif event.statement == under_way:
+                episodes[-1].append(event)
+            else:
+                episodes.append([event])
+                under_way = event.statement
+        return list(map(tuple, episodes))
+
+    def sightings(self, episode: Iterable[Event], compared: bool = True) -> Iterator[tuple[Sighting, bool]]:
         """Each with whether, if that is to be `compared`, someone who was only watching learnt less of it."""
-        public = Viewpoint(self.program, self.program.seats)
-        noticed = (e for e in events if (e.statement is not None if isinstance(e, Moved) else self.knows(e.audience)))
-        for _, run in groupby(noticed, lambda event: event.statement if isinstance(event, Moved) else None):
-            routes: dict[tuple[int, int], list[Moved]] = {}
-            for event in run:
-                if isinstance(event, Moved):
-                    routes.setdefault((event.source, event.target), []).append(event)
-                    continue
-                line = self.program.lines[event.line]
-                values = self.values(line.types, event.facts)
-                # That a choice was forced is the chooser's alone, but is not worth hiding the screen for.
-                shared = values[:2] if line.kind is Happening.CHOICE else values
-                theirs = public.values(line.types, event.facts) if compared and public.knows(event.audience) else None
-                yield Heard(line, values), compared and (theirs is None or theirs[: len(shared)] != shared)
-            for moves in routes.values():
-                seen = self._move(moves)
-                yield seen, compared and Counter(seen.cards) != Counter(public._move(moves).cards)
+        public, routes = Viewpoint(self.program, self.program.seats), dict[tuple[int, int], list[Moved]]()
+        for event in episode:
+            if isinstance(event, Moved):
+                routes.setdefault((event.source, event.target), []).append(event)
+                continue
+            line = self.program.lines[event.line]
+            values = self.values(line.types, event.facts)
+            # That a choice was forced is the chooser's alone, but is not worth hiding the screen for.
+            shared = values[:2] if line.kind is Happening.CHOICE else values
+            theirs = public.values(line.types, event.facts) if compared and public.knows(event.audience) else None
+            yield Heard(line, values), compared and (theirs is None or theirs[: len(shared)] != shared)
+        for moves in routes.values():
+            faces, first = self._faces(moves), moves[0]
+            seen = SeenMove(
+                self._player(first.actor),
+                self._player(first.chooser),
+                tuple(faces if first.cards.is_ordered else _in_table_order(faces)),
+                first.source,
+                first.target,
+                first.under,
+                self.program.card_designs[first.covered] if first.covered >= 0 else None,
+            )
+            theirs_moved = public._faces(moves) if compared else faces
+            yield seen, faces != theirs_moved and _in_table_order(faces) != _in_table_order(theirs_moved)
 
-    def _move(self, moves: list[Moved]) -> SeenMove:
-        first, designs = moves[0], self.program.card_designs
-        pairs = (pair for move in moves for pair in zip(move.cards.items, move.cards.knowers, strict=True))
-        faces = [designs[card] if self.knows(knowers) else None for card, knowers in pairs]
-        return SeenMove(
-            self._player(first.actor),
-            self._player(first.chooser),
-            tuple(faces if first.cards.is_ordered else _in_table_order(faces)),
-            first.source,
-            first.target,
-            first.under,
-            designs[first.covered] if first.covered >= 0 else None,
-        )
+    def _faces(self, moves: list[Moved]) -> list[int | None]:
+        designs = self.program.card_designs
+        return [
+            designs[card] if self.knows(knowers) else None
+            for move in moves
+            for card, knowers in zip(move.cards.items, move.cards.knowers, strict=True)
+        ]
 
     def _player(self, fact: Fact) -> int | None:
         return fact.items[0] if self.knows(fact.knowers[0]) and fact.items[0] >= 0 else None
@@ -137,42 +160,51 @@ class Viewpoint:
     def cleared(self, number: int, events: Iterable[Event]) -> list[int]:
         """The cards that were showing on a pile, if these events emptied it."""
         pile, left = self.program.piles[number], list[int]()
-        if not (sight.shows_top(pile) or sight.of_pile(pile) == EVERYONE):
+        if not (sight.of_pile(pile) == EVERYONE or sight.shows_top(pile)):
             return left
-        for move in (event for event in events if isinstance(event, Moved) and event.statement is not None):
-            left = [] if move.target == number else left
-            if move.source == number:
-                left += [
-                    design
-                    for design in self.value(CARD, move.cards._replace(is_ordered=True)) or ()
-                    if design is not None
-                ]
+        for move in events:
+            if isinstance(move, Moved) and move.statement is not None:
+                left = [] if move.target == number else left
+                if move.source == number:
+                    left += [design for design in self._faces([move]) if design is not None]
         return left[-1:] if sight.shows_top(pile) else left
+
+    def sees_nothing_of(self, number: int) -> bool:
+        """Whether a pile never has more for it than a size, but for cards that it is shown."""
+        pile = self.program.piles[number]
+        return not (self.knows(sight.of_pile(pile)) or sight.shows_top(pile) or self.may_have_spots(number))
+
+    def may_have_spots(self, number: int) -> bool:
+        return bool(self.program.piles[number].is_laid_out or self.program.facing or self.program.card_counters)
 
     def in_sight(self, ledger: Ledger, number: int) -> list[int]:
         """The cards that it sees in a pile: the top one last, but a hand in the order of the card tables."""
+        plan, held = ledger.plan, ledger.lists[number]
         pile = self.program.piles[number]
-        faces = [self.program.card_designs[card] for card in self._seen(ledger, number)]
-        return sorted(faces, key=pile.order.__getitem__ if pile.order else None) if _is_sorted(pile) else faces
-
-    def _seen(self, ledger: Ledger, number: int) -> list[int]:
-        pile, held = self.program.piles[number], ledger.lists[number]
         if self.knows(sight.of_pile(pile)):
-            return held
-        if self.program.facing:
-            return [card for card in held if self.knows(ledger.in_sight(card))]
-        return held[-1:] if sight.shows_top(pile) else []
+            seen = held
+        elif self.program.facing:
+            seen = [card for card in held if self.knows(ledger.in_sight(card))]
+        else:
+            seen = held[-1:] if plan.shows_top[number] else []
+        faces = list(map(self.program.card_designs.__getitem__, seen))
+        if pile.order or plan.is_hand[number]:
+            faces.sort(key=pile.order.__getitem__ if pile.order else None)
+        return faces
 
     def pile(self, ledger: Ledger, number: int) -> list[int]:
         """Those, after any that it has been shown there and has not lost track of."""
-        seen, designs = self.in_sight(ledger, number), self.program.card_designs
-        unseen = [c for c in ledger.lists[number] if not self.knows(ledger.in_sight(c))] if ledger.shown else []
+        seen = self.in_sight(ledger, number)
+        return self._shown(ledger, number) + seen if ledger.shown else seen
+
+    def _shown(self, ledger: Ledger, number: int) -> list[int]:
+        designs, keeps_order = self.program.card_designs, not ledger.plan.is_hand[number]
+        unseen = [c for c in ledger.lists[number] if not self.knows(ledger.in_sight(c))]
         shown = [c for c in unseen if self.knows(ledger.known[c] & ledger.shown.get((number, designs[c]), 0))]
-        keeps_order = not sight.is_hand(self.program.piles[number])
         shown.sort(
             key=lambda c: len(self.program.designs) if keeps_order and self.knows(ledger.placed[c]) else designs[c]
         )
-        return [designs[card] for card in shown] + seen
+        return [designs[card] for card in shown]
 
     def layout(self, ledger: Ledger, number: int) -> list[Glimpse]:
         """Each of a pile's cards as it lies, if it is laid out or any is turned up or has a counter on it."""
@@ -204,6 +236,10 @@ class Viewpoint:
         counters = ((holding, ledger.slots[holding.first + card]) for holding in self.program.card_counters)
         return tuple((holding, now) for holding, now in counters if now != holding.start and not holding.quiet)
 
+    def number(self, ledger: Ledger, slot: int) -> int | None:
+        """What a counter holds, if that is one value and no card."""
+        return ledger.slots[slot] if self.knows(ledger.who[slot]) else None
+
     def counter(self, ledger: Ledger, holding: Holding, cell: int) -> tuple[Glimpse, ...] | None:
         """None if it does not know how many things a list has."""
         place = holding.first + cell
@@ -222,32 +258,40 @@ class Viewpoint:
         return not holding.quiet and (holding.visibility is not Visibility.NOBODY or is_shown)
 
     def glimpse(self, ledger: Ledger, type: Type, value: int, tag: Tag) -> Glimpse:
-        if type.kind is not Kind.CARD:
-            return Glimpse(value if self.knows(tag) else None)
+        return self._card(ledger, value, tag) if type.kind is Kind.CARD else _bare(value if self.knows(tag) else None)
+
+    def _card(self, ledger: Ledger, value: int, tag: Tag) -> Glimpse:
         is_known = self.knows(cards.face(ledger, value, tag))
         if value < 0:
-            return Glimpse(value if is_known else None)
+            return _bare(value if is_known else None)
         pile = ledger.places[value] if self.knows(pile_of(tag)) else None
         is_in_sight = (
             pile is not None and is_known and self.knows(ledger.plan.sights[pile] | ledger.in_sight(value) & tag)
         )
-        return Glimpse(self.program.card_designs[value] if is_known else None, pile, is_in_sight)
+        return _bare(self.program.card_designs[value] if is_known else None, pile, is_in_sight)
 
-    def options(self, ledger: Ledger, type: Type, values: Sequence[int], offer: Offer) -> tuple[Glimpse, ...]:
-        return tuple(self._option(ledger, type, value, tag) for value, tag in zip(values, offer.tags, strict=True))
+    def options(self, ledger: Ledger, type: Type, values: Sequence[int], tags: Sequence[Tag]) -> tuple[Glimpse, ...]:
+        if type.kind is Kind.CARD:
+            return tuple(map(self._card_on_offer, repeat(ledger), values, tags))
+        return tuple([_bare(value if self.knows(tag) else None) for value, tag in zip(values, tags, strict=True)])
 
-    def _option(self, ledger: Ledger, type: Type, value: int, tag: Tag) -> Glimpse:
-        if type.kind is not Kind.CARD or value < 0 or not self.knows(tag):
-            return self.glimpse(ledger, type, value, tag)
-        pile = self.program.piles[ledger.places[value]]
-        if pile.is_laid_out or (self.program.facing and pile.visibility is Visibility.NOBODY):
-            return self._as_it_lies(ledger, value)
-        return self.glimpse(ledger, type, value, tag)._replace(marks=self._marks(ledger, value))
+    def _card_on_offer(self, ledger: Ledger, card: int, tag: Tag) -> Glimpse:
+        if card < 0 or not self.knows(tag):
+            return self._card(ledger, card, tag)
+        program, number = self.program, ledger.places[card]
+        pile = program.piles[number]
+        if pile.is_laid_out or (program.facing and pile.visibility is Visibility.NOBODY):
+            return self._as_it_lies(ledger, card)
+        if program.card_counters:
+            return self._card(ledger, card, tag)._replace(marks=self._marks(ledger, card))
+        if self.knows(ledger.placed[card] & ledger.plan.sights[number]):
+            # The usual case, a card in one's own hand, takes a short cut to the same glimpse.
+            return _bare(program.card_designs[card], number, True)
+        return self._card(ledger, card, tag)
 
     def items(self, ledger: Ledger, type: Type, number: int) -> tuple[Glimpse, ...]:
         """Those of a list whose length has been made public, such as a race's prizes."""
-        items = enumerate(ledger.lists[number])
-        return tuple(self._option(ledger, type, value, flow.item(ledger, number, n, EVERYONE)) for n, value in items)
+        return self.options(ledger, type, ledger.lists[number], flow.items(ledger, number, EVERYONE))
 
     def knows_who_acts(self, ledger: Ledger, choices: Sequence[tuple[Question, Offer]]) -> bool:
         """Whether it will be told who makes these choices; or with none, who rolls."""
@@ -258,10 +302,6 @@ class Viewpoint:
         """Who it knows to be in a race."""
         is_known = self.knows(flow.whole(ledger, number))
         return [seat for seat in ledger.lists[number] if is_known or seat == self.seat]
-
-
-def _is_sorted(pile: Pile) -> bool:
-    return sight.is_hand(pile) or bool(pile.order)
 
 
 def _in_table_order(designs: Iterable[int | None]) -> list[int | None]:

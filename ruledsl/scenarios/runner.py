@@ -20,7 +20,7 @@ from ruledsl.scenarios.expecting import EXPECTATIONS, verify
 from ruledsl.scenarios.scripting import Performance
 from ruledsl.scenarios.stage import Stage
 from ruledsl.telling import faults
-from ruledsl.telling.narration import narrate
+from ruledsl.telling.narration import Narrator
 from ruledsl.telling.wording import Wording
 from ruledsl.verbs import Cueing
 
@@ -75,7 +75,7 @@ def _run(game: Game, rules: model.Rules, example: model.Example, seed: int) -> f
         with faults.explaining(program, names):
             _perform(stage, example)
     except RulesError as error:
-        told = [event.text for event in narrate(Viewpoint(program, None), stage.words, memory.events)]
+        told = [event.text for event in Narrator(Viewpoint(program, None), stage.words).narrate(memory.events)]
         moves = ["...", *told[-_MOVES_SHOWN:]] if len(told) > _MOVES_SHOWN else told
         notes = ("The moves that led here:", *(f"  {move}" for move in moves)) if moves else ()
         raise RulesError(evolve(error.diagnostics[0], notes=error.diagnostics[0].notes + notes)) from None

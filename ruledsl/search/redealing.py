@@ -26,7 +26,6 @@ from ruledsl.knowledge.tags import derived, includes
 from ruledsl.knowledge.viewpoint import Viewpoint
 from ruledsl.search.sightings import Clue, Sighting, Testimony, Witness, testify
 from ruledsl.search.trail import Trail
-from ruledsl.types import Kind
 
 _GUESSES_AT_A_STEP = 12
 _STEPS_UNSEEN = 1_000
@@ -181,7 +180,7 @@ class _Retelling:
     def _against_the_rules(self, memory: Memory, step: Decide) -> Iterator[Memory]:
         program, played = self.interpreter.program, next(self._ahead(Clue.CARDS), None)
         question = program.questions[step.question]
-        if played and step.offer and question.item and question.item.kind is Kind.CARD and not question.several:
+        if played and step.offer and question.of_cards and not question.several:
             hands = sorted({memory.places[card] for card in step.options if card >= 0})
             for card in (c for hand in hands for c in memory.lists[hand] if program.card_designs[c] in played.shown):
                 guess, offer = memory.clone(), step.offer._replace(tags=(derived(1 << step.seat),))
@@ -239,8 +238,7 @@ class _Retelling:
 
     def _clues(self, memory: Memory, request: Decide) -> Iterator[Answer]:
         program = self.interpreter.program
-        item = program.questions[request.question].item
-        are_cards = item is not None and item.kind is Kind.CARD
+        are_cards = program.questions[request.question].of_cards
         looks = [program.card_designs[option] if are_cards else option for option in request.options]
         for sighting in self._ahead(Clue.CARDS if are_cards else Clue.CHOICE):
             wanted = Counter(sighting.shown if sighting.chooser in (None, request.seat) else ())

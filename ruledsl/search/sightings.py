@@ -47,7 +47,8 @@ class Witness:
         return self.viewpoint.seat
 
     def events(self, memory: Memory) -> Iterator[Sighting]:
-        seen = (sighting for sighting, _ in self.viewpoint.sightings(memory.events, compared=False))
+        episodes = self.viewpoint.episodes(memory.events)
+        seen = (sighting for each in episodes for sighting, _ in self.viewpoint.sightings(each, compared=False))
         for are_moves, run in groupby(seen, lambda sighting: isinstance(sighting, SeenMove)):
             group = list(run)
             if are_moves:
@@ -61,7 +62,7 @@ class Witness:
         prompt = viewpoint.values(question.prompt.types, offer.prompt)
         details = offer.details and viewpoint.value(NUMBER, offer.details)
         terms = (step.least, step.most, step.may_pass, step.forced)
-        options = viewpoint.options(memory.knowledge, question.item or NUMBER, step.options, offer)
+        options = viewpoint.options(memory.knowledge, question.item or NUMBER, step.options, offer.tags)
         return Sighting(Clue.NOTHING, (question.name, question.prompt, prompt, options, details, terms))
 
     def race(self, memory: Memory, step: Race) -> Sighting:
@@ -125,8 +126,7 @@ def testify(interpreter: Interpreter, trail: Trail, witness: Witness) -> Testimo
         if isinstance(step, Decide) and not memory.answers:
             own = [each for each in memory.requests if each.seat == witness.seat]
             asked = {each.number: len(sightings) - len(own) + index for index, each in enumerate(own)}
-            items = (interpreter.program.questions[each.question].item for each in own)
-            of_cards = (each for each, item in zip(own, items, strict=True) if item and item.kind is Kind.CARD)
+            of_cards = (each for each in own if interpreter.program.questions[each.question].of_cards)
             testimony.offered |= {memory.places[card] for each in of_cards for card in each.options if card >= 0}
         if taken is None:
             break

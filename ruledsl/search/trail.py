@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple
 
 from attrs import define, evolve, field
@@ -53,12 +55,14 @@ class Trail:
             self.taken.append(Taken(tuple(outcome), step.number if isinstance(step, Decide) else 0))
 
     def follow(self, places_before: Sequence[int], memory: Memory, events: Iterable[Event]) -> None:
-        moves = (event for event in events if isinstance(event, Moved))
-        routes = {(move.source, move.target) for move in moves if in_all(move.cards.knowers) != EVERYONE}
-        if places_before != memory.places:
+        routes, places, known = set[tuple[int, int]](), memory.places, memory.knowledge.known
+        for event in events:
+            if isinstance(event, Moved) and in_all(event.cards.knowers) != EVERYONE:
+                routes.add((event.source, event.target))
+        if places_before != places:
             # Gathering the cards gives no events.
-            cards = zip(places_before, memory.places, memory.knowledge.known, strict=True)
-            routes |= {(source, target) for source, target, knowers in cards if knowers != EVERYONE}
+            moved = compress(count(), map(ne, places_before, places))
+            routes.update((places_before[card], places[card]) for card in moved if known[card] != EVERYONE)
         for source, target in routes:
             kept, merged = sorted((self.pools[source], self.pools[target]))
             if kept != merged:

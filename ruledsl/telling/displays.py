@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ruledsl import limits
 from ruledsl.engine.interpreter import Interpreter
-from ruledsl.engine.memory import RUNNING, Failure, Memory
+from ruledsl.engine.memory import RUNNING, Failure, Memory, Unsure
 from ruledsl.ir.program import Display, Slot
 from ruledsl.knowledge import flow, hearing
 from ruledsl.knowledge.events import Fact
@@ -21,26 +21,41 @@ class Shown(NamedTuple):
 
 
 def work_out(interpreter: Interpreter, memory: Memory) -> list[Shown]:
-    program, shown = interpreter.program, list[Shown]()
-    if not program.displays:
+    # Most lines show only now and then, and it is far quicker to rule them out with no ledger.
+    due, shown = _due(interpreter.quick, memory), list[Shown]()
+    if not due:
         return shown
     scratch = memory.clone()
     slots, ledger = scratch.slots, scratch.knowledge
+    for display, seat in due:
+        flow.rest(ledger)
+        if _holds(interpreter, scratch, display, seat):
+            place, is_list = display.place, display.type.kind is Kind.LIST
+            value, tag = (place, EVERYONE) if is_list else (slots[place], ledger.who[place])
+            fact = hearing.fact(ledger, display.type, value, tag)
+            shown.append(Shown(display, seat, ledger.who[display.is_shown], fact))
+    return shown
+
+
+def _due(quick: Interpreter, memory: Memory) -> list[tuple[Display, int | None]]:
+    program, scratch, due = quick.program, memory.clone(watched=False), list[tuple[Display, int | None]]()
     for display in program.displays:
         for seat in range(program.seats) if display.per_player else (None,):
-            flow.rest(ledger)
-            slots[Slot.PLAYER] = ABSENT_VALUE if seat is None else seat
-            slots[Slot.DEADLINE] = slots[Slot.STEPS] + limits.STEPS_BETWEEN_DECISIONS
-            scratch.label, scratch.stop = display.entry, RUNNING
-            try:
-                interpreter.run(scratch)
-            except Failure:
-                # It is asked for at every moment of the game, and may mean nothing at some.
-                continue
-            if slots[display.is_shown]:
-                place, is_list = display.place, display.type.kind is Kind.LIST
-                value, tag = (place, EVERYONE) if is_list else (slots[place], ledger.who[place])
-                shown.append(
-                    Shown(display, seat, ledger.who[display.is_shown], hearing.fact(ledger, display.type, value, tag))
-                )
-    return shown
+            if _holds(quick, scratch, display, seat):
+                due.append((display, seat))
+    return due
+
+
+def _holds(interpreter: Interpreter, scratch: Memory, display: Display, seat: int | None) -> bool:
+    slots = scratch.slots
+    slots[Slot.PLAYER] = ABSENT_VALUE if seat is None else seat
+    slots[Slot.DEADLINE] = slots[Slot.STEPS] + limits.STEPS_BETWEEN_DECISIONS
+    scratch.label, scratch.stop = display.entry, RUNNING
+    try:
+        interpreter.run(scratch)
+    except Failure:
+        # It is asked for at every moment of the game, and may mean nothing at some.
+        return False
+    except Unsure:
+        return True
+    return bool(slots[display.is_shown])

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
+from functools import cached_property
 from itertools import chain
-
-from attrs import frozen
 
 from ruledsl.engine import policies, requests
 from ruledsl.engine.chance import Generator
@@ -17,36 +16,43 @@ from ruledsl.knowledge.choosing import Offer
 from ruledsl.knowledge.redaction import Redaction
 from ruledsl.knowledge.tags import EVERYONE, NOBODY
 from ruledsl.telling import faults
-from ruledsl.types import Kind
 
 
-@frozen
 class Judge:
-    _interpreter: Interpreter
-    _memory: Memory
-    _step: Decide
-    _names: Sequence[str]
-
-    @classmethod
-    def of(cls, interpreter: Interpreter, true: Memory, step: Decide, names: Sequence[str]) -> Judge:
-        program, question = interpreter.program, interpreter.program.questions[step.question]
-        memory = Memory([], [], [], Generator(0), true.label)
+    def __init__(self, interpreter: Interpreter, true: Memory, step: Decide, names: Sequence[str]) -> None:
+        program, offer = interpreter.program, step.offer
+        question = program.questions[step.question]
+        self._interpreter, self._names, self._label = interpreter, names, true.label
+        # All of the step but its options and its offer, which may be secret.
+        self._terms, self._size = (step[:3], step[4:-1]), len(step.options)
+        self._redaction = None
         if question.test is None and (not question.ratings or step.forced is not None):
-            return cls(interpreter, memory, step._replace(options=(0,) * len(step.options), offer=None), names)
-        assert step.offer
-        redaction = Redaction(true.knowledge, question, step.seat, true.returns(program, true.stop))
-        of_cards = question.item is not None and question.item.kind is Kind.CARD
-        pairs = [redaction.of(*option, of_cards) for option in zip(step.options, step.offer.tags, strict=True)]
-        if question.test is not None and (question.tests_secrets or not redaction.is_complete):
+            return
+        assert offer
+        returns, self._is_blind = true.returns(program, true.stop), offer.is_blind
+        self._redaction = Redaction(true.knowledge, step.question, step.seat, returns, step.options, offer.tags)
+        if question.test is not None and (question.tests_secrets or not self._redaction.is_complete):
             # The rules themselves make what is allowed turn on a secret. The chance to come is still left out.
-            memory = true.clone()
-            memory.generator, memory.requests, memory.answers = Generator(0), [], {}
-            return cls(interpreter, memory, step, names)
-        memory.ledger = ledger = redaction.ledger
-        memory.slots, memory.lists, memory.places = ledger.slots, ledger.lists, ledger.places
-        memory.tallies = [0] * len(program.tallied)
-        offer = Offer(tuple(tag for _, tag in pairs), step.offer.is_blind, EVERYONE, NOBODY)
-        return cls(interpreter, memory, step._replace(options=tuple(value for value, _ in pairs), offer=offer), names)
+            self._memory, self._step = true.clone(), step
+            self._memory.generator, self._memory.requests, self._memory.answers = Generator(0), [], {}
+
+    @cached_property
+    def _memory(self) -> Memory:
+        if self._redaction is None:
+            return Memory([], [], [], Generator(0), self._label)
+        ledger, tallies = self._redaction.ledger(), [0] * len(self._interpreter.program.tallied)
+        return Memory(
+            ledger.slots, ledger.lists, ledger.places, Generator(0), self._label, ledger=ledger, tallies=tallies
+        )
+
+    @cached_property
+    def _step(self) -> Decide:
+        before, after = self._terms
+        if self._redaction is None:
+            return Decide._make((*before, (0,) * self._size, *after, None))
+        pairs = self._redaction.options()
+        offer = Offer(tuple(tag for _, tag in pairs), self._is_blind, EVERYONE, NOBODY)
+        return Decide._make((*before, tuple(value for value, _ in pairs), *after, offer))
 
     def _explaining(self) -> AbstractContextManager[None]:
         return faults.explaining(self._interpreter.program, self._names)

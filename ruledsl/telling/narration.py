@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain, starmap
 from typing import Any
 
 from ruledsl.ir.program import Happening
@@ -11,7 +12,7 @@ from ruledsl.knowledge import events
 from ruledsl.knowledge.viewpoint import Heard, SeenMove, Sighting, Viewpoint
 from ruledsl.telling import sentences
 from ruledsl.telling.sentences import only
-from ruledsl.telling.wording import Wording, plain
+from ruledsl.telling.wording import REMEMBERED, Wording, plain
 from ruledsl.types import Kind
 from ruledsl.views import Event
 
@@ -42,25 +43,33 @@ _NEVER_QUIET = (Happening.SAY, Happening.SHOW, Happening.TURN, Happening.FOUL, H
 _MOVEMENTS = (Happening.PAY, Happening.SWAP)
 
 
-def narrate(viewpoint: Viewpoint, words: Wording, happened: Iterable[events.Event]) -> tuple[Event, ...]:
-    aloud = (event for event in happened if not event.is_quiet or _is_always_told(words, event))
-    told = (_event(words, *each) for each in viewpoint.sightings(aloud))
-    return tuple(event for event in told if event.text)
+class Narrator:
+    """Most of what happens in a game has happened before, so it remembers how it told it."""
+
+    def __init__(self, viewpoint: Viewpoint, words: Wording) -> None:
+        self._viewpoint, self._lines = viewpoint, words.program.lines
+        # Events are kept by what was seen, so that getting the same object again gives nothing away.
+        self._event = lru_cache(REMEMBERED)(partial(_event, words))
+        self._told = lru_cache(REMEMBERED)(self._tell)
+
+    def narrate(self, happened: Iterable[events.Event]) -> tuple[Event, ...]:
+        aloud = [event for event in happened if not event.is_quiet or self._is_always_told(event)]
+        return tuple(chain.from_iterable(map(self._told, self._viewpoint.episodes(aloud))))
+
+    def movements(self, happened: Iterable[events.Event]) -> tuple[Event, ...]:
+        """The cards and payments that were seen to change places, whether or not that was told."""
+        viewpoint, lines = self._viewpoint, self._lines
+        moved = (each for each in happened if isinstance(each, events.Moved) or lines[each.line].kind in _MOVEMENTS)
+        seen = (viewpoint.sightings(episode, compared=False) for episode in viewpoint.episodes(moved))
+        return tuple(starmap(self._event, chain.from_iterable(seen)))
+
+    def _tell(self, episode: tuple[events.Event, ...]) -> list[Event]:
+        return [event for event in starmap(self._event, self._viewpoint.sightings(episode)) if event.text]
+
+    def _is_always_told(self, event: events.Event) -> bool:
+        return isinstance(event, events.Noted) and self._lines[event.line].kind in _NEVER_QUIET
 
 
-def movements(viewpoint: Viewpoint, words: Wording, happened: Iterable[events.Event]) -> tuple[Event, ...]:
-    """The cards and payments that were seen to change places, whether or not that was told."""
-    lines = words.program.lines
-    moved = (each for each in happened if isinstance(each, events.Moved) or lines[each.line].kind in _MOVEMENTS)
-    return tuple(_event(words, *each) for each in viewpoint.sightings(moved, compared=False))
-
-
-def _is_always_told(words: Wording, event: events.Event) -> bool:
-    return isinstance(event, events.Noted) and words.program.lines[event.line].kind in _NEVER_QUIET
-
-
-# Most of what happens in a game has happened before.
-@lru_cache(maxsize=1024)
 def _event(words: Wording, sighting: Sighting, is_private: bool) -> Event:
     if isinstance(sighting, SeenMove):
         kind, (seat, parts) = "move", sentences.of_move(words, sighting)

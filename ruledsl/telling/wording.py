@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from attrs import frozen
@@ -15,8 +14,10 @@ from ruledsl import views
 from ruledsl.english import capitalised, continued_after_you, counted, joined, spaced, with_article
 from ruledsl.ir.program import Holding, Program
 from ruledsl.knowledge.viewpoint import Known
-from ruledsl.types import BLANK, Holder, Kind, Type
+from ruledsl.types import BLANK, PLAYER, Holder, Kind, Type
 
+# How many of each kind of thing are kept, once they have been drawn for a reader.
+REMEMBERED = 1024
 _MOST_CARDS_NAMED = 8
 _SENTENCE_START = re.compile(r"(^|[.!?] )$")
 _AFTER_AN_ARTICLE = re.compile(r"\b(the|an?|\w+'s|your) $", re.IGNORECASE)
@@ -36,7 +37,7 @@ class Who(NamedTuple):
 Part = str | Who | Pieces
 
 
-@frozen(slots=False, cache_hash=True)
+@frozen(slots=False, eq=False)
 class Wording:
     """`seat` is the reader's, from 0, if they have one."""
 
@@ -51,7 +52,7 @@ class Wording:
             if isinstance(part, str):
                 added: Pieces = [continued_after_you(before, part)[len(before) :] if is_after_reader else part]
             else:
-                added = [self.one(Type(Kind.PLAYER), part.seat)] if isinstance(part, Who) else list(part)
+                added = [self.one(PLAYER, part.seat)] if isinstance(part, Who) else list(part)
                 is_a_name = isinstance(part, Who) and part.seat not in (None, -1, self.seat)
                 if added in (["a card"], ["something"]) and _AFTER_AN_ARTICLE.search(before):
                     added = ["hidden card" if added == ["a card"] else "secret"]
@@ -74,7 +75,8 @@ class Wording:
         if type.kind is Kind.PLAYER and known:
             return Who(known[0])
         if type.kind is not Kind.LIST and known:
-            return [self.face(known[0]) if _is_a_card(type, known[0]) else self.one(type, known[0])]
+            value = known[0]
+            return [self.face(value) if value is not None and _is_a_card(type, value) else self.one(type, value)]
         if item.kind is Kind.CARD and known != ():
             return ["some cards"] if known is None else self.cards(known)
         if known is None or (known and item.kind not in _STRANGERS and all(value is None for value in known)):
@@ -147,18 +149,18 @@ class Wording:
         seen = [design for design in designs if design is not None and design >= 0]
         if not seen or len(designs) > _MOST_CARDS_NAMED:
             return ["a card" if len(designs) == 1 else counted(len(designs), "card")]
-        phrases: list[Pieces] = []
-        for design in seen:
-            card = self.face(design)
-            phrases.append(
-                ["the " if self._copies[design] == 1 else with_article(card.name).removesuffix(card.name), card]
-            )
         unknown = len(designs) - len(seen)
-        return _listed(phrases + [[counted(unknown, "other card")]] * bool(unknown))
+        return _listed([*map(self._with_article, seen), *([[counted(unknown, "other card")]] if unknown else ())])
 
     @cached_property
-    def _copies(self) -> Counter[int]:
-        return Counter(self.program.card_designs)
+    def _with_article(self) -> Callable[[int], Pieces]:
+        copies = Counter(self.program.card_designs)
+
+        def phrase(design: int) -> Pieces:
+            card = self.face(design)
+            return ["the " if copies[design] == 1 else with_article(card.name).removesuffix(card.name), card]
+
+        return cache(phrase)
 
     def dice(self, face: Type, known: Known) -> tuple[str, ...]:
         is_a_face = face.die and face.kind is not Kind.DIE
@@ -166,18 +168,15 @@ class Wording:
 
     # The same things as data
 
-    def face(self, design: int | None) -> views.Card:
-        assert design is not None
-        if design not in self._faces:
-            program, printed = self.program, self.program.designs[design]
-            cells = zip(program.columns.items(), printed.cells, strict=True)
-            columns = tuple((name, program.vocabulary.plain(type, cell)) for (name, type), cell in cells)
-            self._faces[design] = views.Card(printed.name, columns, printed.figures, printed.text)
-        return self._faces[design]
-
     @cached_property
-    def _faces(self) -> dict[int, views.Card]:
-        return {}
+    def face(self) -> Callable[[int], views.Card]:
+        return cache(self._face)
+
+    def _face(self, design: int) -> views.Card:
+        program, printed = self.program, self.program.designs[design]
+        cells = zip(program.columns.items(), printed.cells, strict=True)
+        columns = tuple((name, program.vocabulary.plain(type, cell)) for (name, type), cell in cells)
+        return views.Card(printed.name, columns, printed.figures, printed.text)
 
     def value(self, type: Type, value: int | None) -> views.Value:
         if value is not None and type.kind in (Kind.NUMBER, Kind.YES_NO, Kind.WORD):
@@ -197,8 +196,8 @@ def _of_team(team: int, label: str) -> str:
     return f"team {team + 1} {label}"
 
 
-def _is_a_card(type: Type, value: int | None) -> bool:
-    return type.kind in (Kind.CARD, Kind.CARD_NAME) and value is not None and value >= 0
+def _is_a_card(type: Type, value: int) -> bool:
+    return type.kind in (Kind.CARD, Kind.CARD_NAME) and value >= 0
 
 
 def _listed(phrases: Sequence[Pieces]) -> Pieces:
@@ -209,8 +208,13 @@ def _listed(phrases: Sequence[Pieces]) -> Pieces:
 
 
 def _merged(pieces: Pieces) -> Pieces:
-    runs = groupby(pieces, lambda piece: isinstance(piece, str))
-    return [piece for is_text, run in runs for piece in (["".join(map(str, run))] if is_text else run) if piece != ""]
+    merged: Pieces = []
+    for piece in filter(None, pieces):
+        if isinstance(piece, str) and merged and isinstance(before := merged[-1], str):
+            merged[-1] = before + piece
+        else:
+            merged.append(piece)
+    return merged
 
 
 def plain(pieces: Pieces) -> str:
