@@ -27,9 +27,9 @@ def returned(number, in_a_hurry=False):
 def test_a_second_simulate_compiles_nothing_unless_the_game_has_changed(command, compiles):
     simulate = ("simulate", "pig", "--games", 50, "--seed", 1, "--jobs", 1, "--csv")
     assert command(*simulate, "first.csv")[0] == command(*simulate, "second.csv")[0] == 0
-    assert len(compiles) == 1
+    assert compiles.count(backend.OPTIMISED) == 1 and len(compiles) == 2
     assert command(*simulate, "changed.csv", "--set", "target=30")[0] == 0
-    assert len(compiles) == 2
+    assert compiles.count(backend.OPTIMISED) == 2
     first, second, changed = (Path(f"{name}.csv").read_text() for name in ("first", "second", "changed"))
     assert first == second != changed
 

@@ -50,9 +50,9 @@ def test_ctrl_c_stops_a_native_run(fragment):
 def test_ctrl_c_stops_compiling(code_cache):
     before = (
         "from ruledsl.native import compiler; compiler._SECONDS_TO_OPTIMISE = 120\n"
-        "load = compiler.load; compiler.load = lambda text: print('ready') or load(text)"
+        "load = compiler.load; compiler.load = lambda text, hurry: (hurry or print('ready'), load(text, hurry))[1]"
     )
-    assert interrupt(SLOW_TO_OPTIMISE, before, "engine.games(1, 0, 1, bots)") == "stopped\n"
+    assert interrupt(SLOW_TO_OPTIMISE, before, "engine.games(1, 0, 0, bots)") == "stopped\n"
 
 
 def test_another_thread_can_play_natively():
@@ -68,6 +68,7 @@ def test_unoptimised_code_plays_the_same_games(setting, monkeypatch, code_cache)
     monkeypatch.setattr(compiler, *setting)
     monkeypatch.setattr(compiler, "_compile_apart", lambda *given: levels.append(given[1]) or compile_apart(*given))
     game, bots = ruledsl.load("hearts"), [Policy()] * 4
+    game.engine("native").games(1, 0, 0, bots)
     assert game.engine("native").games(1, 0, 5, bots) == game.engine("interpreter").games(1, 0, 5, bots)
     assert levels[-1] == 0
 

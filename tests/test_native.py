@@ -13,7 +13,7 @@ from ruledsl.engine.bulk import Ending
 from ruledsl.engine.chance import game_seed
 from ruledsl.engine.memory import RUNNING
 from ruledsl.engine.policies import Policy, outcome
-from ruledsl.native import driver, layout
+from ruledsl.native import driver, engine, layout
 from ruledsl.native.expansion import Expansion
 from ruledsl.testing import Playthrough
 
@@ -36,8 +36,14 @@ def same_games(game, count, seed=1):
     return native
 
 
+@pytest.fixture(params=["short run", pytest.param("long run", marks=pytest.mark.long)])
+def each_code(request, monkeypatch):
+    """A short run is played by exact code, and a long one by quick code."""
+    monkeypatch.setattr(engine, "GAMES_UNOPTIMISED", 10**9 if request.param == "short run" else 0)
+
+
 @pytest.mark.parametrize("name", ruledsl.bundled_games())
-def test_bundled_game(name):
+def test_bundled_game(name, each_code):
     batch = same_games(bundled(name), 3 if name in ("cheat", "farkle") else 25)
     assert Ending.FINISHED in batch.endings
 
@@ -52,17 +58,17 @@ def test_bundled_game(name):
         ("liars-dice", 4, {"starting_dice": 3, "knockout": True}),
     ],
 )
-def test_other_options(name, players, options):
+def test_other_options(name, players, options, each_code):
     same_games(bundled(name).variant(players=players, options=options), 10)
 
 
 @pytest.mark.parametrize("path", HOUSE_RULES, ids=lambda path: path.stem)
-def test_house_rule(path):
+def test_house_rule(path, each_code):
     same_games(ruledsl.load(path), 4)
 
 
 @pytest.mark.parametrize("name", CORPUS)
-def test_corpus_program(name):
+def test_corpus_program(name, each_code):
     same_games(game_from(CORPUS[name]), 4)
 
 
@@ -70,11 +76,13 @@ def test_corpus_program(name):
 @settings(max_examples=settings().max_examples * 2 // 3)
 @given(programs(), st.integers(-(2**70), 2**70))
 def test_generated_program(text, seed):
-    same_games(ruledsl.load_text(text), 12, seed)
+    same_games(game := ruledsl.load_text(text), 12, seed)
+    game.engine("native").games(0, 0, 0, mixed_bots(game))
+    same_games(game, 12, seed)
 
 
 @pytest.mark.parametrize("source", [pytest.param(source, id=name) for name, source, _ in slips("play")])
-def test_a_fault_stops_both_engines_at_the_same_turn(source):
+def test_a_fault_stops_both_engines_at_the_same_turn(source, each_code):
     game = game_from(source)
     batch = same_games(game, 1)
     assert list(batch.endings) == [Ending.FAULT]
@@ -95,11 +103,11 @@ def test_a_fault_stops_both_engines_at_the_same_turn(source):
     ],
     ids=["a product that wraps to 0", "a negative product", "a sum that wraps", "a full list", "too many sealed picks"],
 )
-def test_what_would_wrap_or_overrun_in_machine_code_is_a_fault(text):
+def test_what_would_wrap_or_overrun_in_machine_code_is_a_fault(text, each_code):
     assert list(same_games(game_from(text), 1).endings) == [Ending.FAULT]
 
 
-def test_an_endless_game_is_unfinished_in_both():
+def test_an_endless_game_is_unfinished_in_both(each_code):
     assert list(same_games(game_from("end when no"), 1).endings) == [Ending.UNFINISHED]
 
 
@@ -124,8 +132,8 @@ def test_playouts_from_the_middle_of_a_game(name):
 
 
 def test_a_game_depends_only_on_the_seed_and_its_number():
-    engine, bots, count = bundled("craps").engine("native"), [Policy()], layout.GAMES_IN_A_CALL + 100
-    assert engine.games(3, 0, count, bots).turns[-200:] == engine.games(3, count - 200, 200, bots).turns
+    native, bots, count = bundled("craps").engine("native"), [Policy()], layout.GAMES_IN_A_CALL + 100
+    assert native.games(3, 0, count, bots).turns[-200:] == native.games(3, count - 200, 200, bots).turns
 
 
 def test_none_of_the_authors_text_is_in_the_generated_code():

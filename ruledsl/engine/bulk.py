@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from enum import IntEnum
 from itertools import chain
 from operator import add
@@ -48,6 +48,19 @@ class Batch:
     @classmethod
     def empty(cls, program: Program) -> Batch:
         return cls(**{name: array("q", [0]) * size for name, size in sums_of(program).items()})
+
+    def replace(self, endings: Collection[Ending], again: Callable[[int], Batch]) -> None:
+        """Put what `again` gives for a game's place instead of each that ended so."""
+        # Looking through the bytes costs far less than the quickest games do.
+        if self.endings.tobytes().count(Ending.FINISHED) == len(self.endings):
+            return
+        for number in [number for number, ending in enumerate(self.endings) if ending in endings]:
+            one = again(number)
+            for name in ("endings", "turns", "decisions", "first_players", "scores", "won", "reported"):
+                width = len(getattr(one, name))
+                getattr(self, name)[number * width : (number + 1) * width] = getattr(one, name)
+            for name in ("fired", "fired_in", "summed"):
+                setattr(self, name, array("q", map(add, getattr(self, name), getattr(one, name))))
 
 
 def sums_of(program: Program) -> dict[str, int]:
@@ -108,23 +121,12 @@ class Seconded:
 
     def games(self, seed: int, first: int, count: int, seated: Sequence[Policy]) -> Batch:
         batch = self.quick.games(seed, first, count, seated)
-        return self._mended(batch, lambda number: self.second.games(seed, first + number, 1, seated))
+        batch.replace([Ending.UNSURE], lambda number: self.second.games(seed, first + number, 1, seated))
+        return batch
 
     def playouts(self, memory: Memory, seed: int, count: int, seated: Sequence[Policy]) -> Batch:
         batch = self.quick.playouts(memory, seed, count, seated)
-        return self._mended(batch, lambda number: self.second._play(memory, seed, range(number, number + 1), seated))
-
-    def _mended(self, batch: Batch, again: Callable[[int], Batch]) -> Batch:
-        # Looking through the bytes costs far less than the quickest games do.
-        if bytes([Ending.UNSURE]) not in batch.endings.tobytes():
-            return batch
-        for number in [number for number, ending in enumerate(batch.endings) if ending == Ending.UNSURE]:
-            one = again(number)
-            for name in ("endings", "turns", "decisions", "first_players", "scores", "won", "reported"):
-                width = len(getattr(one, name))
-                getattr(batch, name)[number * width : (number + 1) * width] = getattr(one, name)
-            for name in sums_of(self.second.interpreter.program):
-                setattr(batch, name, array("q", map(add, getattr(batch, name), getattr(one, name))))
+        batch.replace([Ending.UNSURE], lambda n: self.second._play(memory, seed, range(n, n + 1), seated))
         return batch
 
 

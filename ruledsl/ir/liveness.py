@@ -135,7 +135,7 @@ class Liveness:
             return 0, 0
         # A question's words are narration too.
         bare = evolve(step, prompt=(), details=None) if isinstance(step, ir.Ask) else step
-        reads = _union(self._read_by(operand) for operand in _operands(bare))
+        reads = _union(self._read_by(operand) for operand in operands_in(bare))
         match step:
             case ir.Store():
                 return reads, self._slot_written(step.slot)
@@ -175,7 +175,7 @@ class Liveness:
     def _read_by(self, operand: Operand) -> int:
         if isinstance(operand, int):
             return 0
-        inner = _union(map(self._read_by, _operands(operand)))
+        inner = _union(map(self._read_by, operands_in(operand)))
         if isinstance(operand, ir.Load):
             return inner | self._slots(operand.slot)
         return inner | self._lists(operand.items) if isinstance(operand, ir.Size | ir.Item) else inner
@@ -204,7 +204,7 @@ class Liveness:
         return found << self._program.slot_count
 
 
-def _operands(holder: ir.Instruction | ir.Exit | Operand) -> Iterator[Operand]:
+def operands_in(holder: ir.Instruction | ir.Exit | Operand) -> Iterator[Operand]:
     """Those directly inside that are more than constants."""
     for part in () if isinstance(holder, int) else astuple(holder, recurse=False):
         for item in part if isinstance(part, tuple) else (part,):

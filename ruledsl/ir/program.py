@@ -9,7 +9,7 @@ from attrs import define, field, frozen
 
 from ruledsl.diagnostics import Span
 from ruledsl.ir.counts import Answers, Holders
-from ruledsl.ir.instructions import Exit, Halt, Instruction, Label, Pick
+from ruledsl.ir.instructions import Append, Branch, Exit, Halt, Instruction, Jump, Label, Load, Operand, Pick
 from ruledsl.types import Design, Holder, Kind, Type, Visibility, Vocabulary
 from ruledsl.verbs import Cueing
 
@@ -318,6 +318,8 @@ class Program:
     cards_given: dict[Tallied, int] | None = None
     # Where each call is written, by the label that it returns to.
     calls: dict[Label, Span] = field(factory=dict)
+    # The first block inside each loop that only looks at each item of a list, from the first to the last.
+    sweeps: set[Label] = field(factory=set)
     # Each `while` or `repeat`, with its routine, by the slot that counts its laps.
     loops: dict[int, tuple[Span, int]] = field(factory=dict)
 
@@ -387,6 +389,20 @@ class Program:
             Kind.DIE: len(self.dice),
         }
         return sizes.get(kind, 0)
+
+    def constant_list(self, items: Operand) -> tuple[int, ...]:
+        """Its items, if it is a list that has some and never changes."""
+        is_other = isinstance(items, int) and len(self.piles) <= items < len(self.lists) and items != self.playing
+        return self.lists[items] if is_other and isinstance(items, int) else ()
+
+    def only_append(self, branch: Branch) -> Append | None:
+        """What a branch adds to a list, if that is all the difference between its ways."""
+        match self.blocks[branch.then]:
+            case Block(instructions=[Append(int(), Load(int())) as append], exit=Jump(then)) if (
+                then == branch.otherwise
+            ):
+                return append
+        return None
 
     @property
     def reported(self) -> list[range]:

@@ -73,6 +73,7 @@ class Queries:
             size = context.pin(self.size(items))
             context.spend(op("*", size, STEPS_FOR_AN_ITEM), term.span)
             with context.counting(0, size) as index:
+                context.program.sweeps.add(context.label)
                 visit(context.pin(ir.Item(items, index)))
 
     def each_list(self, items: Operand, type: Type, span: Span, visit: Visit) -> None:

@@ -16,6 +16,10 @@ def target() -> tuple[object, ...]:
     return llvmlite.__version__, llvm.llvm_version_info, llvm.get_default_triple(), *processor
 
 
+def can_deposit_bits() -> bool:
+    return bool(llvm.get_host_cpu_features().get("bmi2")) and llvm.get_default_triple().startswith("x86_64")
+
+
 def linked(object_code: bytes) -> Any:
     code = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(PLAIN))
     code.add_object_file(llvm.ObjectFileRef.from_data(object_code))

@@ -75,10 +75,25 @@ class Choice:
                 with code.when(op("<", 0, size)):
                     self._card_of_one_pile(source, size, answered)
             if not self.question.distinct:
-                self.picks.arrange(source, self.seat, self._of_cards, several=False)
-                source, size = self.picks.options, code.pin(ir.Size(self.picks.options))
+                with code.when(1 if self._of_cards else self._may_have_twins(source, size)):
+                    self._arrange(source)
+                    position = self._draw_position(code.pin(ir.Size(self.picks.options)), answered)
+                    code.emit(ir.Append(self.wait.picked, ir.Item(self.picks.options, position)))
+                    code.jump(answered)
             position = self._draw_position(size, answered)
             code.emit(ir.Append(self.wait.picked, ir.Item(source, position)))
+
+    def _may_have_twins(self, source: Operand, size: Operand) -> Operand:
+        """Values that differ in their lowest bits are different, and are offered as they come."""
+        code = self.code
+        seen = code.variable(0)
+        with code.counting(0, size) as index:
+            bit = ir.Binary("<<", 1, op("&", ir.Item(source, index), _BITS_IN_A_MASK))
+            code.store(seen, op("|", ir.Load(seen), bit))
+        return op("!=", ir.Binary(COMMON_BITS, ir.Load(seen), -1), size)
+
+    def _arrange(self, source: Operand) -> None:
+        self.picks.arrange(source, self.seat, self._of_cards, self.question.several)
 
     def _draw_position(self, options: Operand, passed: Label) -> Operand:
         code = self.code
@@ -97,7 +112,7 @@ class Choice:
         pile = code.pin(ir.Load(op("+", places, ir.Item(source, 0))))
         designs, is_simple = (
             code.variable(0),
-            code.variable(op("and", code.sorts_options(pile), code.sees_all_of(pile, self.seat))),
+            code.variable(code.offers_sorted(pile, self.seat)),
         )
         with code.counting(0, size) as index:
             card = code.pin(ir.Item(source, index))
@@ -120,7 +135,7 @@ class Choice:
 
     def _search(self, source: Operand) -> None:
         code, picks = self.code, self.picks
-        picks.arrange(source, self.seat, self._of_cards, self.question.several)
+        self._arrange(source)
         sizes = code.pin(op("max", self.ask.least, 0)), code.pin(op("min", self.ask.most, ir.Size(picks.options)))
         may_pass, self.generator = code.variable(self.ask.may_pass), self.bots.generator(self.number)
         with code.section() as answered:

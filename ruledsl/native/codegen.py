@@ -21,9 +21,12 @@ from ruledsl.native.primitives import (
     ADVANCED,
     ANY_SLOT,
     COMMON_BITS,
+    LOWEST_BIT,
+    NTH_BIT,
     OUTPUT,
     SCALED,
     SHIFTED,
+    WRAPPING_TIMES,
     Poke,
     Primitive,
     Put,
@@ -47,10 +50,26 @@ listening:
 %is_well = icmp eq i32 %status, 0
 ret i1 %is_well
 }"""
-_ARITHMETIC = {"+": "add", "-": "sub", "and": "and", "or": "or", "&": "and", "|": "or", "<<": "shl", SHIFTED: "lshr"}
+_ARITHMETIC = {
+    "+": "add",
+    "-": "sub",
+    "and": "and",
+    "or": "or",
+    "&": "and",
+    "|": "or",
+    "^": "xor",
+    "<<": "shl",
+    SHIFTED: "lshr",
+    WRAPPING_TIMES: "mul",
+}
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 # Any number in the rules, times one of these, still fits in 64 bits.
 _SMALL_FACTORS = range(-1000, 1001)
+
+
+def entry_type(table: tuple[int, ...]) -> str:
+    """A narrow one tells LLVM that sums of the entries need no check."""
+    return "i8" if min(table, default=0) >= 0 and max(table, default=0) < 128 else "i64"
 
 
 @define
@@ -72,13 +91,6 @@ class Module:
         sorts = any(isinstance(step, ir.Sort) for block in program.blocks for step in block.instructions)
         arranges = any(question.several or not question.distinct for question in program.questions)
         return searches or sorts or arranges or bool(program.card_homes)
-
-    def constant_list(self, items: Operand) -> tuple[int, ...] | None:
-        program = self.expansion.original
-        is_fixed = (
-            isinstance(items, int) and len(program.piles) <= items < len(program.lists) and items != program.playing
-        )
-        return program.lists[items] or None if is_fixed and isinstance(items, int) else None
 
     def resume_points(self, number: int) -> dict[int, ir.Call | None]:
         """The labels at which a routine can be taken up; or their complements, if it is in the middle of a call."""
@@ -176,7 +188,10 @@ class Function:
         if len(table) > 1 and table == tuple(range(table[0], table[0] + len(table))):
             return self.out.op("add", self._value(index), table[0])
         name = self.module.tables.setdefault(table, f"@table{len(self.module.tables)}")
-        return self.out.load(self.out.word(self._value(index), name), "tables")
+        out, kind = self.out, entry_type(table)
+        cell = out.value(f"getelementptr inbounds {kind}, ptr {name}, i64 {self._value(index)}")
+        entry = out.value(f"load {kind}, ptr {cell}{out.regions.tag('tables')}")
+        return entry if kind == "i64" else out.value(f"zext {kind} {entry} to i64")
 
     def _value(self, operand: Operand) -> Value:
         out = self.out
@@ -188,9 +203,9 @@ class Function:
             case ir.Binary():
                 return self._binary(operand.operator, self._value(operand.left), self._value(operand.right))
             case ir.Size():
-                fixed = self.module.constant_list(operand.items)
+                fixed = self.module.expansion.original.constant_list(operand.items)
                 return len(fixed) if fixed else out.load(self._size(self._value(operand.items)), "sizes")
-            case ir.Item() if fixed := self.module.constant_list(operand.items):
+            case ir.Item() if fixed := self.module.expansion.original.constant_list(operand.items):
                 return self._look_up(fixed, operand.index)
             case ir.Item():
                 return out.load(self._item(self._value(operand.items), self._value(operand.index)), "items")
@@ -212,6 +227,10 @@ class Function:
             return raw.binary(out, operator, left, right)
         if operator == COMMON_BITS:
             return out.value(f"call i64 @llvm.ctpop.i64(i64 {out.op('and', left, right)})")
+        if operator == LOWEST_BIT:
+            return out.value(f"call i64 @llvm.cttz.i64(i64 {left}, i1 0)")
+        if operator == NTH_BIT:
+            return out.nth_bit(left, right)
         if operator in (ADVANCED, OUTPUT):
             state = out.advanced(left, right)
             return out.mix(state) if operator == OUTPUT else state
@@ -224,6 +243,8 @@ class Function:
                 return out.op("mul", left, right)
             # A product that does not fit sticks at the largest number, which the check after it refuses.
             return out.value(f"call i64 @llvm.smul.fix.sat.i64(i64 {left}, i64 {right}, i32 0)")
+        if isinstance(right, int) and right > 0 and right.bit_count() == 1:
+            return out.op("and", left, right - 1) if operator == "mod" else out.op("ashr", left, right.bit_length() - 1)
         # LLVM rounds towards zero, and the language rounds down.
         rest = out.op("srem", left, right)
         signs_differ = out.op("icmp slt", out.op("xor", rest, right), 0)
@@ -304,7 +325,7 @@ class Function:
         match exit:
             case ir.Jump():
                 out.do(f"br label %{self._label(exit.then)}")
-            case ir.Branch() if append := self._only_append(exit):
+            case ir.Branch() if append := program.only_append(exit):
                 # Keeping or dropping an item is a coin toss to the processor, so it is written either way.
                 self._append(append, out.value(f"zext i1 {self._test(exit.condition)} to i64"))
                 out.do(f"br label %{self._label(exit.otherwise)}")
@@ -319,15 +340,6 @@ class Function:
                 result = program.routines[self.number].result
                 value = 0 if result is None else self._value(ir.Load(result))
                 out.do(f"ret {OUTCOME} {out.value(f'insertvalue {OUTCOME} zeroinitializer, i64 {value}, 1')}")
-
-    def _only_append(self, branch: ir.Branch) -> ir.Append | None:
-        block = self.module.expansion.program.blocks[branch.then]
-        match block.instructions:
-            case [ir.Append(items=int(), value=ir.Load(slot=int())) as append] if block.exit == ir.Jump(
-                branch.otherwise
-            ):
-                return append
-        return None
 
     def _after_call(self, call: ir.Call, outcome: str) -> None:
         out, result = self.out, self.module.expansion.program.routines[call.routine].result

@@ -35,7 +35,7 @@ def load(text: str, in_a_hurry: bool = False) -> Any:
 
 def _object_code(text: str, in_a_hurry: bool) -> tuple[bytes, int]:
     lines = text.count("\n")
-    if in_a_hurry or lines <= _LARGEST_COMPILED_HERE:
+    if lines <= (_LARGEST_OPTIMISED if in_a_hurry else _LARGEST_COMPILED_HERE):
         level = PLAIN if in_a_hurry else OPTIMISED
         return backend.compiled(text, level), level
     if lines <= _LARGEST_OPTIMISED and (done := _compile_apart(text, OPTIMISED, _SECONDS_TO_OPTIMISE)).returncode == 0:

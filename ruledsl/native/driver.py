@@ -1,13 +1,13 @@
 """The whole LLVM module: the routines, and the loop that plays one game after another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from ruledsl.engine.bulk import Ending
 from ruledsl.ir.program import Slot
 from ruledsl.native.analysis import analyse
-from ruledsl.native.codegen import OUTCOME, UNINTERRUPTED, Function, Module
-from ruledsl.native.layout import STEPS_IN_A_CALL, Layout
+from ruledsl.native.codegen import OUTCOME, UNINTERRUPTED, Function, Module, entry_type
+from ruledsl.native.layout import CHUNK, STEPS_IN_A_CALL, Layout
 from ruledsl.native.writer import Value, Writer
 
 ENTRY = "play"
@@ -15,6 +15,8 @@ _INTRINSICS = (
     "i64 @llvm.smin.i64(i64, i64)",
     "i64 @llvm.smax.i64(i64, i64)",
     "i64 @llvm.ctpop.i64(i64)",
+    "i64 @llvm.cttz.i64(i64, i1)",
+    "i64 @llvm.x86.bmi.pdep.64(i64, i64)",
     "i64 @llvm.smul.fix.sat.i64(i64, i64, i32)",
     "void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)",
 )
@@ -29,24 +31,26 @@ def module_text(layout: Layout, resumes: bool) -> str:
             number for number in module.analysis.routines if number in original and module.resume_points(number)
         )
         parts += [Function(module, number).text(resumes=True) for number in taken_up]
-    return joined(module, [*parts, _play(module, "resume0" if resumes else "run0")])
+    return joined(module, [*parts, _play(module, resumes)])
 
 
 def joined(module: Module, functions: list[str]) -> str:
     parts = [*functions, UNINTERRUPTED]
     for table, name in module.tables.items():
-        entries = ", ".join(f"i64 {int(entry)}" for entry in table)
-        parts.append(f"{name} = private unnamed_addr constant [{len(table)} x i64] [{entries}]")
+        kind = entry_type(table)
+        entries = ", ".join(f"{kind} {int(entry)}" for entry in table)
+        parts.append(f"{name} = private unnamed_addr constant [{len(table)} x {kind}] [{entries}]")
     return "\n".join([*parts, *(f"declare {intrinsic}" for intrinsic in _INTRINSICS), *module.regions.metadata()])
 
 
-def _play(module: Module, main: str) -> str:
+def _play(module: Module, resumes: bool) -> str:
     """Plays up to `count` games from number `first`, and returns how many. `run` is the run's mixed seed."""
     out, expansion = Writer(module.regions), module.expansion
+    main = "resume0" if resumes else "run0"
     steps, played = out.variable(), out.variable()
     with out.counting("%count") as index:
         out.go_on_if(out.op("icmp slt", out.load(steps), STEPS_IN_A_CALL), "enough")
-        _restore(out, module.layout)
+        _restore(out, module.layout, range(expansion.lasting_slots) if resumes else module.analysis.in_memory)
         seed = out.op("lshr", out.mix(out.advanced("%run", out.op("add", out.op("add", "%first", index), 1))), 16)
         for slot, draws in ((expansion.generator, 1), (expansion.bots.stream, 2)):
             out.store(out.word(slot), out.mix(out.advanced(seed, draws)))
@@ -63,9 +67,10 @@ def _play(module: Module, main: str) -> str:
     return out.function(f"i64 @{ENTRY}(ptr noalias %m, i64 %run, i64 %first, i64 %count)")
 
 
-def _restore(out: Writer, layout: Layout) -> None:
-    slots, lists = layout.expansion.lasting_slots, len(layout.expansion.original.lists)
-    for target, source, words in ((0, layout.saved_slots, slots), (layout.sizes, layout.saved_sizes, lists)):
+def _restore(out: Writer, layout: Layout, slots: Iterable[int]) -> None:
+    rows = _joined_up(slot for slot in slots if slot < layout.expansion.lasting_slots)
+    copies = [(row.start, layout.saved_slots + row.start, len(row)) for row in rows]
+    for target, source, words in (*copies, (layout.sizes, layout.saved_sizes, len(layout.expansion.original.lists))):
         out.do(
             f"call void @llvm.memcpy.p0.p0.i64(ptr {out.word(target)}, ptr {out.word(source)}, i64 {8 * words}, i1 0)"
         )
@@ -76,6 +81,14 @@ def _restore(out: Writer, layout: Layout) -> None:
         number, size = out.load(entry), out.load(out.word(1, entry))
         out.copy_items(out.word(out.op("mul", number, layout.stride), out.word(layout.items)), out.word(2, entry), size)
         out.increase(cursor, out.op("add", size, 2))
+
+
+def _joined_up(slots: Iterable[int]) -> list[range]:
+    rows: list[range] = []
+    for slot in sorted(slots):
+        first = rows.pop().start if rows and slot - rows[-1].stop < CHUNK else slot
+        rows.append(range(first, slot + 1))
+    return rows
 
 
 def _report(out: Writer, layout: Layout, index: str, ending: str) -> None:

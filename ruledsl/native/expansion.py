@@ -9,9 +9,9 @@ from typing import Any, assert_never
 from attrs import define, evolve, field
 
 from ruledsl.ir import instructions as ir
-from ruledsl.ir.instructions import Label, successors
+from ruledsl.ir.instructions import Label, Operand, successors
 from ruledsl.ir.program import Block, Program, Routine, Slot
-from ruledsl.lower.builder import negated
+from ruledsl.lower.builder import negated, op
 from ruledsl.native.bots import Bots
 from ruledsl.native.choices import Choice
 from ruledsl.native.lists import Lists
@@ -81,9 +81,7 @@ class Expansion:
         self._prepare()
         for label, block in enumerate(original.blocks):
             code.label, code.routine = label, self.program.blocks[label].routine
-            for instruction in block.instructions:
-                self._instruction(instruction, label)
-            self._exit(block.exit)
+            self._block(label, block)
         self._begin()
 
     def _assembler(self, program: Program) -> Assembler:
@@ -91,6 +89,11 @@ class Expansion:
 
     def _prepare(self) -> None:
         """For a subclass to lay out what it needs, before any code is rewritten."""
+
+    def _block(self, label: Label, block: Block) -> None:
+        for instruction in block.instructions:
+            self._instruction(instruction, label)
+        self._exit(block.exit)
 
     def _choose(self, ask: ir.Ask, wait: ir.Wait) -> None:
         Choice(self.code, self.bots, self._picks, ask, wait, self._asked, self._unforced).emit()
@@ -101,9 +104,37 @@ class Expansion:
         self.prologue = code.routine = len(self.program.routines)
         code.label = code.new_label()
         self.program.routines.append(Routine("prologue", code.label, code.slot()))
-        code.store(code.next_outputs[self.generator], ir.Binary(OUTPUT, ir.Load(self.generator), 1))
-        self.bots.prepare()
+        self._start()
         code.close(ir.Return(self.prologue))
+
+    def _start(self) -> None:
+        self.code.store(self.code.next_outputs[self.generator], ir.Binary(OUTPUT, ir.Load(self.generator), 1))
+        self.bots.prepare()
+
+    def _move(self, card: Operand, pile: Operand, under: bool) -> None:
+        code, top_of = self.code, self._pile_topped_by(card)
+        card, pile = code.pin(card), code.pin(pile)
+        source = code.pin(ir.PlaceOf(card) if top_of is None else top_of)
+        if top_of is None:
+            self._take(card, source)
+        else:
+            Lists(code).pop(source)
+        self._lay(card, source, pile, under)
+
+    def _pile_topped_by(self, card: Operand) -> int | None:
+        match card:
+            case ir.Item(int(pile)) if pile < len(self.original.piles) and card == Lists(self.code).last(pile):
+                return pile
+        return None
+
+    def _take(self, card: Operand, source: Operand) -> None:
+        Lists(self.code).take(source, card)
+
+    def _lay(self, card: Operand, source: Operand, pile: Operand, under: bool) -> None:
+        self.code.emit(ir.Append(pile, card))
+        if under:
+            Lists(self.code).slide(pile, 0)
+        self.code.store(op("+", self.places, card), pile)
 
     def _share_the_games_slots(self) -> None:
         program, code = self.original, self.code
@@ -132,9 +163,9 @@ class Expansion:
         match instruction:
             case ir.Move(is_list=True):
                 with code.through(instruction.cards) as card:
-                    lists.move(self.places, card, instruction.pile, instruction.under)
+                    self._move(card, instruction.pile, instruction.under)
             case ir.Move():
-                lists.move(self.places, instruction.cards, instruction.pile, instruction.under)
+                self._move(instruction.cards, instruction.pile, instruction.under)
             case ir.Slide():
                 lists.slide(instruction.pile, instruction.index)
             case ir.Gather():
@@ -143,7 +174,7 @@ class Expansion:
                     code.counting(0, len(homes)) as card,
                     code.when(negated(ir.Lookup(instruction.kept, ir.PlaceOf(card)))),
                 ):
-                    lists.move(self.places, card, code.lookup(homes, card), under=False)
+                    self._move(card, code.lookup(homes, card), under=False)
             case ir.Plain():
                 with code.when(negated(instruction.holds)):
                     code.store(Slot.UNSURE, 1)

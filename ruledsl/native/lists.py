@@ -61,19 +61,13 @@ class Lists:
             code.add(Put(items, place, ir.Item(items, other)))
             code.add(Put(items, other, held))
 
-    def move(self, places: int, card: Operand, pile: Operand, under: bool) -> None:
+    def take(self, pile: Operand, card: Operand) -> None:
         code = self.code
-        card, pile = code.pin(card), code.pin(pile)
-        source = code.pin(ir.Load(op("+", places, card)))
         with code.section() as taken:
-            with code.when(op("==", self.last(source), card)):
-                self.pop(source)
+            with code.when(op("==", self.last(pile), card)):
+                self.pop(pile)
                 code.jump(taken)
-            self.remove(source, card, is_unique=True)
-        code.emit(ir.Append(pile, card))
-        if under:
-            self.slide(pile, 0)
-        code.store(op("+", places, card), pile)
+            self.remove(pile, card, is_unique=True)
 
     def slide(self, items: Operand, index: Operand) -> None:
         self.code.use("slide the last item down", self._last_to, items, index)

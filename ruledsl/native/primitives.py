@@ -11,11 +11,13 @@ from attrs import define, field, frozen
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Operand
 from ruledsl.ir.program import Routine
-from ruledsl.lower.builder import Builder
+from ruledsl.lower.builder import Builder, op
 
 # More `Binary` operators. How many bits two numbers have in common; a generator's state after so many
 # draws, and its output then; and that output as a number below a bound.
 COMMON_BITS, ADVANCED, OUTPUT, SCALED = "common bits", "advanced", "output", "scaled"
+# For sets and packed lists, besides "^". Where the lowest bit is; where a bit is, given how many come before it.
+LOWEST_BIT, NTH_BIT, WRAPPING_TIMES = "lowest bit", "nth bit", "wrapping times"
 # For code that keeps data of its own. A shift that brings in zeros, and any slot at all as `Binary(ANY_SLOT, 0, slot)`.
 SHIFTED, ANY_SLOT = "lshr", "any slot"
 # Arithmetic on the bits of doubles, and one whole number over another as such bits.
@@ -81,6 +83,10 @@ class Assembler(Builder):
     def sorts_options(self, pile: Operand) -> Operand:
         sorts = tuple(int(not each.keeps_places) for each in self.program.piles)
         return 1 if all(sorts) else self.lookup(sorts, pile)
+
+    def offers_sorted(self, pile: Operand, seat: Operand) -> Operand:
+        """Whether all of a pile's cards are offered to a seat in the order of the card tables."""
+        return op("and", self.sorts_options(pile), self.sees_all_of(pile, seat))
 
     def fail_unless(self, holds: Operand) -> None:
         """Which fault it was is not kept: the interpreter plays that game again to explain it."""

@@ -7,6 +7,7 @@ from itertools import count
 from attrs import define, field
 
 from ruledsl.engine.chance import FIRST_MIX, GAMMA, SECOND_MIX
+from ruledsl.native import backend
 from ruledsl.native.layout import CHUNK
 
 Value = str | int
@@ -101,6 +102,19 @@ class Writer:
         self.do(f"store <{CHUNK} x i64> {chunk}, ptr {self.word(offset, target)}, align 8{tag}")
         self.branch(self.op("icmp sge", self.increase(copied, CHUNK), size), done, top, is_likely=True)
         self.do(f"{done}:")
+
+    def nth_bit(self, bits: Value, number: Value) -> str:
+        """Where a bit that is set is, given how many lower ones are."""
+        if backend.can_deposit_bits():
+            bit = self.value(f"call i64 @llvm.x86.bmi.pdep.64(i64 {self.op('shl', 1, number)}, i64 {bits})")
+            return self.value(f"call i64 @llvm.cttz.i64(i64 {bit}, i1 0)")
+        place = "0"
+        for step in (32, 16, 8, 4, 2, 1):
+            below = self.op("sub", self.op("shl", 1, self.op("add", place, step)), 1)
+            count = self.value(f"call i64 @llvm.ctpop.i64(i64 {self.op('and', bits, below)})")
+            is_past = self.op("icmp sle", count, number)
+            place = self.op("add", place, self.value(f"select i1 {is_past}, i64 {step}, i64 0"))
+        return place
 
     def mix(self, state: Value) -> str:
         """SplitMix64's output for a state that has already been advanced."""
