@@ -1,12 +1,13 @@
 """ruledsl beside its peers, on whole random games. docs/speed.md has the results.
 
     pip install '.[lab,peers]'
-    python benchmarks/speed.py [rates] [commands] [scaling] [large]
+    python benchmarks/speed.py [openspiel] [rates] [commands] [scaling] [large]
 
-Each figure is the median of several runs, taken in turn with its peer's. The C loop needs `cc`.
+Each figure is the median of several runs, taken in turn with its peer's. The peers need `cc` and `c++`.
 """
 
 import compileall
+import ctypes
 import os
 import platform
 import resource
@@ -14,9 +15,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from statistics import mean, median
+from statistics import geometric_mean, mean, median
 
 import pyspiel
 from big_files import SHAPES
@@ -27,6 +28,19 @@ import ruledsl
 HERE = Path(__file__).parent
 GAMES = HERE.parent / "games"
 RUNS = 5
+# Each game that both have with the same rules: OpenSpiel's name, and how many it plays in about a fifth of a second.
+SHARED_GAMES = {
+    "pig": ("pig", 20_000),
+    "hearts": ("hearts", 8_000),
+    "blackjack": ("blackjack", 100_000),
+    "liars-dice": ("liars_dice", 150_000),
+    "euchre": ("euchre", 25_000),
+    "gin-rummy": ("gin_rummy", 200),
+    "cribbage": ("cribbage", 2_000),
+    "fireworks": ("hanabi", 12_000),
+    "kuhn-poker": ("kuhn_poker", 200_000),
+    "leduc-poker": ("leduc_poker", 150_000),
+}
 
 
 def medians(*measures):
@@ -48,19 +62,24 @@ def rate(play, games):
 def ours(name, engine, games):
     game = ruledsl.load(name)
     run, bots = game.engine(engine), [ruledsl.Bot().policy] * game.players
-    run.games(0, 0, 1, bots)
+    run.games(0, 0, 0, bots)
     return rate(lambda count: run.games(1, 0, count, bots), games)
 
 
-def openspiel_pig(games):
-    """A search of one simulation only evaluates the first state, by that many rollouts inside C++."""
-    game = pyspiel.load_game("pig")
-    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(games, 1), 2.0, 1, 100, False, 1, False)
-    bot.mcts_search(game.new_initial_state())
+@cache
+def rollouts(folder):
+    """OpenSpiel's fastest route, which never comes back to Python."""
+    library, built = Path(pyspiel.__file__), folder / "rollouts.so"
+    headers = [f"-I{library.parent / part}" for part in ("", "open_spiel/abseil-cpp", "open_spiel/json/include")]
+    flags = ["-std=c++20", "-O2", "-shared", "-fPIC", *headers]
+    subprocess.run(["c++", *flags, HERE / "peers" / "rollouts.cc", library, "-o", built], check=True)
+    return ctypes.CDLL(str(built)).rollouts
 
 
-def openspiel_hearts(games):
-    game, bots = pyspiel.load_game("hearts"), [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+def openspiel_bots(name, games):
+    """Its fastest route that Python offers for every game: one call into C++ for each."""
+    game = pyspiel.load_game(name)
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
     for seed in range(games):
         pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
 
@@ -93,11 +112,19 @@ def row(what, our, their, unit, digits=0):
     print(f"| {what} | {our:,.{digits}f}{unit} | {their:,.{digits}f}{unit} | {our / their:,.3g} |", flush=True)
 
 
+def openspiel(folder):
+    ratios = []
+    for name, (theirs, games) in SHARED_GAMES.items():
+        routes = partial(rollouts(folder), theirs.encode()), partial(openspiel_bots, theirs)
+        our, *others = medians(ours(name, "native", 4 * games), *(rate(route, games) for route in routes))
+        ratios.append([our / other for other in others])
+        print(f"| {name} | {our:,.0f} | " + " | ".join(f"{x:,.0f} | {our / x:.3g}" for x in others) + " |", flush=True)
+    print("| Geometric mean | | | {:.3g} | | {:.3g} |".format(*map(geometric_mean, zip(*ratios, strict=True))))
+
+
 def rates(folder):
     subprocess.run(["cc", "-O2", "-o", folder / "plain", HERE / "peers" / "plain.c"], check=True)
     pairs = {
-        "Pig: native, OpenSpiel": (ours("pig", "native", 400_000), rate(openspiel_pig, 50_000)),
-        "Hearts: native, OpenSpiel": (ours("hearts", "native", 100_000), rate(openspiel_hearts, 15_000)),
         "LCR: native, C": (ours("lcr", "native", 400_000), in_c(folder / "plain", "lcr", 400_000)),
         "Pig: native, C": (ours("pig", "native", 400_000), in_c(folder / "plain", "pig", 400_000)),
         "Get Rich!: native, interpreter": (ours("get-rich", "native", 20_000), ours("get-rich", "interpreter", 150)),
@@ -141,7 +168,7 @@ def commands(_folder):
         " s",
         2,
     )
-    hearts = rate(openspiel_hearts, 20_000)
+    hearts = rate(partial(openspiel_bots, "hearts"), 20_000)
     for name in ("lcr", "gimme-the-money", "get-rich"):
         pair = medians(simulate(GAMES / f"{name}.rules", 100_000), lambda: 100_000 / hearts())
         row(f"100,000 games of {name} from its text, OpenSpiel's of Hearts", *pair, " s", 2)
@@ -217,6 +244,6 @@ if __name__ == "__main__":
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Measure | First | Second | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as temporary:
-        for part in (rates, commands, scaling, large):
+        for part in (openspiel, rates, commands, scaling, large):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part(Path(temporary))
