@@ -1,6 +1,7 @@
 """How plain bots decide, at random or by a strategy, and whole games of them played with nobody watching."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from typing import assert_never
 
@@ -9,6 +10,7 @@ from attrs import field, frozen
 from ruledsl import limits
 from ruledsl.engine import requests
 from ruledsl.engine.chance import Generator, bot_generator, streams
+from ruledsl.engine.draws import Draws, Sampled
 from ruledsl.engine.interpreter import Interpreter
 from ruledsl.engine.memory import Memory, Unsure
 from ruledsl.engine.steps import Answer, Chance, Decide, End, Outcome, Race, Rest, Step
@@ -41,16 +43,25 @@ class Policy:
 
 
 def answer(interpreter: Interpreter, memory: Memory, step: Decide, generator: Generator, strategy: str = "") -> Answer:
-    if step.forced is not None:
-        return step.forced
+    return answering(interpreter, memory, step, strategy)(Sampled(generator))
+
+
+def answering(interpreter: Interpreter, memory: Memory, step: Decide, strategy: str) -> Callable[[Draws], Answer]:
+    """What gives a plain bot's answer from its draws."""
+    if (forced := step.forced) is not None:
+        return lambda _: forced
     if best := best_answers(interpreter, memory, step, strategy):
-        return best[generator.below(len(best))]
+        return lambda draws: best[draws.below(len(best))]
     if not interpreter.program.questions[step.question].several:
-        return requests.sample_one(step, generator)
-    sampled = requests.sample_several(step, generator, interpreter.asking.tester(memory, step))
-    if sampled is None:
-        raise interpreter.asking.nothing_to_choose(memory, step)
-    return sampled
+        return partial(requests.sample_one, step)
+    allows = interpreter.asking.tester(memory, step)
+
+    def several(draws: Draws) -> Answer:
+        if (sampled := requests.sample_several(step, draws, allows)) is None:
+            raise interpreter.asking.nothing_to_choose(memory, step)
+        return sampled
+
+    return several
 
 
 def best_answers(interpreter: Interpreter, memory: Memory, step: Decide, strategy: str) -> list[Answer]:

@@ -6,7 +6,7 @@ from itertools import islice
 from operator import itemgetter
 
 from ruledsl import limits
-from ruledsl.engine.chance import Generator
+from ruledsl.engine.draws import Draws
 from ruledsl.engine.memory import Memory
 from ruledsl.engine.steps import Answer, Decide, Outcome
 from ruledsl.ir.program import Program, Question
@@ -115,19 +115,21 @@ def first_legal(request: Decide, allows: Test) -> Answer | None:
     return next(filter(allows, islice(candidates(request), limits.PICKS_TRIED_AT_MOST)), None)
 
 
-def sample_one(request: Decide, generator: Generator) -> Answer:
-    position = generator.below(len(request.options) + request.may_pass)
+def sample_one(request: Decide, draws: Draws) -> Answer:
+    position = draws.below(len(request.options) + request.may_pass)
     return (position,) if position < len(request.options) else ()
 
 
-def sample_several(request: Decide, generator: Generator, allows: Test) -> Answer | None:
+def sample_several(request: Decide, draws: Draws, allows: Test) -> Answer | None:
     """Pass as if that were one more card; else try random picks of random sizes; else take the first legal one."""
     size = len(request.options)
-    if request.may_pass and generator.below(size + 1) == size:
+
+    def attempt(draws: Draws) -> Answer | None:
+        count = request.least + draws.below(request.most - request.least + 1)
+        return pick if allows(pick := tidy(request, draws.subset(size, count))) else None
+
+    if request.may_pass and draws.below(size + 1) == size:
         return ()
-    for _ in range(RANDOM_TRIES if request.least <= request.most else 0):
-        count = request.least + generator.below(request.most - request.least + 1)
-        if allows(pick := tidy(request, tuple(generator.arrangement(size, count)))):
-            return pick
-    found = first_legal(request, allows)
+    if (found := draws.first_found(RANDOM_TRIES if request.least <= request.most else 0, attempt)) is None:
+        found = first_legal(request, allows)
     return () if found is None and request.may_pass else found

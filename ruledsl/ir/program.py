@@ -320,6 +320,8 @@ class Program:
     calls: dict[Label, Span] = field(factory=dict)
     # The first block inside each loop that only looks at each item of a list, from the first to the last.
     sweeps: set[Label] = field(factory=set)
+    # The same for each that only finds where an item first is.
+    searches: set[Label] = field(factory=set)
     # Each `while` or `repeat`, with its routine, by the slot that counts its laps.
     loops: dict[int, tuple[Span, int]] = field(factory=dict)
 

@@ -165,9 +165,11 @@ class Queries:
         context = self.context
         place, done = context.variable(0), context.new_label()
         context.spend(op("*", ir.Size(items), 3), span)
-        with context.counting(0, ir.Size(items), done) as index, context.when(op("==", ir.Item(items, index), wanted)):
-            context.store(place, op("+", index, 1))
-            context.jump(done)
+        with context.counting(0, ir.Size(items), done) as index:
+            context.program.searches.add(context.label)
+            with context.when(op("==", ir.Item(items, index), wanted)):
+                context.store(place, op("+", index, 1))
+                context.jump(done)
         return ir.Load(place)
 
     def index(self, term: model.Operation) -> Operand:

@@ -40,8 +40,9 @@ def compiled(text: str, level: int) -> bytes:
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=level)
-    # A game's loops are short, so unrolling and vectorising them costs time to compile and gains nothing.
-    tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
+    # A game's loops are short, so vectorising them gains nothing, and nor does unrolling unless the text says how.
+    tuning.loop_vectorization = tuning.slp_vectorization = False
+    tuning.loop_unrolling = "!llvm.loop" in text
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))

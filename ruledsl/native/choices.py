@@ -14,12 +14,12 @@ from ruledsl.ir.instructions import Label, Operand
 from ruledsl.ir.program import Question, Slot
 from ruledsl.lower.builder import negated, op
 from ruledsl.native.bots import Bots
+from ruledsl.native.judging import Judging
 from ruledsl.native.picks import Picks
 from ruledsl.native.primitives import COMMON_BITS, Assembler
 from ruledsl.types import CARD, Kind
 
 _BITS_IN_A_MASK = 63
-_WORSE_THAN_ANY = -2 * limits.NUMBER
 
 
 @define
@@ -36,6 +36,7 @@ class Choice:
     seat: Operand = field(init=False)
     number: Operand = field(init=False)
     generator: int = field(init=False)
+    judging: Judging = field(init=False)
 
     def emit(self) -> None:
         code, ask, wait = self.code, self.ask, self.wait
@@ -134,47 +135,34 @@ class Choice:
     # Everything else. Each of these leaves its answer in `picks.pick`.
 
     def _search(self, source: Operand) -> None:
-        code, picks = self.code, self.picks
+        code = self.code
         self._arrange(source)
-        sizes = code.pin(op("max", self.ask.least, 0)), code.pin(op("min", self.ask.most, ir.Size(picks.options)))
+        self.judging = Judging.of(self.bots, self.picks, self.ask, self.seat)
         may_pass, self.generator = code.variable(self.ask.may_pass), self.bots.generator(self.number)
         with code.section() as answered:
-            self._answer_if_forced(sizes, may_pass, answered)
+            self._answer_if_forced(may_pass, answered)
             code.increase(self.unforced)
             for plays_by_it, rating in self.bots.ratings(self.question, self.seat):
                 with code.when(plays_by_it):
-                    self._best(sizes, ir.Load(may_pass), rating, answered)
+                    self._best(ir.Load(may_pass), rating, answered)
             if self.question.several:
-                self._sample(sizes, ir.Load(may_pass), answered)
+                self._sample(ir.Load(may_pass), answered)
 
-    def _run(self, aside: Label, search: int) -> Operand:
-        code, subject = self.code, self.question.subject
-        assert subject is not None
-        if self.question.several:
-            code.emit(ir.Clear(subject))
-            self.picks.add_picked_to(subject)
-        else:
-            code.store(subject, ir.Item(self.picks.options, ir.Item(self.picks.pick, 0)))
-        return self.bots.run(self.question, aside, self.seat, search)
-
-    def _allows(self, search: int) -> Operand:
-        return 1 if self.question.test is None else self._run(self.question.test, search)
-
-    def _answer_if_forced(self, sizes: tuple[Operand, Operand], may_pass: int, answered: Label) -> None:
+    def _answer_if_forced(self, may_pass: int, answered: Label) -> None:
         code, pick, search = self.code, self.picks.pick, self.bots.new_search()
         found, gave_up, only = code.variable(ir.Load(may_pass)), code.variable(0), code.fresh_list()
-        with self.picks.candidates(*sizes) as (tried, done):
+        with self.picks.candidates(*self.judging.sizes) as (tried, done):
             code.store(gave_up, op("==", tried, limits.PICKS_TRIED_AT_FIRST))
             code.leave_unless(negated(ir.Load(gave_up)), done)
             is_new = op("or", op("<", 0, ir.Size(pick)), negated(ir.Load(may_pass)))
-            with code.when(is_new), code.when(self._allows(search)):
+            with code.when(is_new), code.when(self.judging.allows(search)):
                 code.increase(found)
                 code.leave_unless(op("<", ir.Load(found), 2), done)
                 code.emit(ir.Extend(only, pick))
         has_none = op("or", ir.Load(gave_up), negated(ir.Load(found)))
         if self.question.optional and self.ask.may_pass != 1:
             with code.when(op("and", has_none, negated(ir.Load(may_pass)))), code.section() as has_one:
-                self._first_legal(sizes, search, has_one)
+                self._first_legal(search, has_one)
                 code.store(may_pass, 1)
                 code.store(found, 1)
         with code.when(op("and", negated(ir.Load(gave_up)), op("<", ir.Load(found), 2))):
@@ -183,43 +171,33 @@ class Choice:
             code.emit(ir.Extend(pick, only))
             code.jump(answered)
 
-    def _first_legal(self, sizes: tuple[Operand, Operand], search: int, found: Label) -> None:
-        with self.picks.candidates(*sizes) as (tried, done):
+    def _first_legal(self, search: int, found: Label) -> None:
+        with self.picks.candidates(*self.judging.sizes) as (tried, done):
             self.code.leave_unless(op("<", tried, limits.PICKS_TRIED_AT_MOST), done)
-            self.code.leave_unless(negated(self._allows(search)), found)
+            self.code.leave_unless(negated(self.judging.allows(search)), found)
 
     def _pass(self, condition: Operand, answered: Label) -> None:
         with self.code.when(condition):
             self.code.emit(ir.Clear(self.picks.pick))
             self.code.jump(answered)
 
-    def _sample(self, sizes: tuple[Operand, Operand], may_pass: Operand, answered: Label) -> None:
-        code, (least, most), search = self.code, sizes, self.bots.new_search()
+    def _sample(self, may_pass: Operand, answered: Label) -> None:
+        code, (least, most), search = self.code, self.judging.sizes, self.bots.new_search()
         size = ir.Size(self.picks.options)
         with code.when(may_pass):
             self._pass(op("==", code.draw(self.generator, op("+", size, 1)), size), answered)
         with code.counting(0, op("*", RANDOM_TRIES, op("<=", least, most))):
             count = op("+", least, code.draw(self.generator, op("+", op("-", most, least), 1)))
             self.picks.pick_at_random(code.pin(count), self.generator)
-            code.leave_unless(negated(self._allows(search)), answered)
-        self._first_legal(sizes, search, answered)
+            code.leave_unless(negated(self.judging.allows(search)), answered)
+        self._first_legal(search, answered)
         code.fail_unless(may_pass)
         code.emit(ir.Clear(self.picks.pick))
 
-    def _best(self, sizes: tuple[Operand, Operand], may_pass: Operand, rating: Label, answered: Label) -> None:
-        code, testing, searching = self.code, self.bots.new_search(), self.bots.new_search()
-        highest, best = code.variable(_WORSE_THAN_ANY), code.fresh_list()
-        with self.picks.candidates(*sizes) as (tried, done):
-            code.leave_unless(op("<", tried, limits.PICKS_TRIED_AT_FIRST), done)
-            with code.when(self._allows(testing)):
-                worth = self._run(rating, searching)
-                with code.when(op("<", ir.Load(highest), worth)):
-                    code.store(highest, worth)
-                    code.emit(ir.Clear(best))
-                with code.when(op("==", worth, ir.Load(highest))):
-                    code.emit(ir.Append(best, tried))
-        self._pass(op("and", may_pass, op("<=", ir.Load(highest), 0)), answered)
-        with code.when(op("<", 0, ir.Size(best))):
-            chosen = code.pin(ir.Item(best, code.draw(self.generator, ir.Size(best))))
-            with self.picks.candidates(*sizes) as (tried, _):
+    def _best(self, may_pass: Operand, rating: Label, answered: Label) -> None:
+        code, best = self.code, self.judging.best(rating, may_pass)
+        self._pass(best.passes, answered)
+        with code.when(op("<", 0, ir.Size(best.among_all))):
+            chosen = code.pin(ir.Item(best.among_all, code.draw(self.generator, ir.Size(best.among_all))))
+            with self.picks.candidates(*self.judging.sizes) as (tried, _):
                 code.leave_unless(op("<", tried, chosen), answered)

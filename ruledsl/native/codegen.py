@@ -21,6 +21,7 @@ from ruledsl.native.primitives import (
     ADVANCED,
     ANY_SLOT,
     COMMON_BITS,
+    FIRST_EQUAL,
     LOWEST_BIT,
     NTH_BIT,
     OUTPUT,
@@ -32,7 +33,7 @@ from ruledsl.native.primitives import (
     Put,
     Resize,
 )
-from ruledsl.native.writer import Regions, Value, Writer
+from ruledsl.native.writer import LIKELY, UNROLLED_IF_SHORT, Regions, Value, Writer
 
 FAULT = -1
 OUTCOME = "{i64, i64}"
@@ -65,6 +66,7 @@ _ARITHMETIC = {
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 # Any number in the rules, times one of these, still fits in 64 bits.
 _SMALL_FACTORS = range(-1000, 1001)
+_LONGEST_INLINED = 700
 
 
 def entry_type(table: tuple[int, ...]) -> str:
@@ -143,9 +145,10 @@ class Function:
         self._store(Slot.STEPS, STEPS_IN_A_CALL)
         out.do(f"br label %fault\nfault:\nret {OUTCOME} {{i64 {FAULT}, i64 0}}")
         given = "".join(f", i64 %p{slot}" for slot in parameters)
-        return out.function(
-            f"internal fastcc {OUTCOME} @{'resume' if resumes else 'run'}{self.number}(ptr noalias %m{given})"
-        )
+        name = f"{'resume' if resumes else 'run'}{self.number}"
+        # LLVM's time grows faster than a function does.
+        apart = " noinline" * (len(out.lines) > _LONGEST_INLINED)
+        return out.function(f"internal fastcc {OUTCOME} @{name}(ptr noalias %m{given}){apart}")
 
     def _resume(self) -> None:
         out, expansion = self.out, self.module.expansion
@@ -200,6 +203,8 @@ class Function:
                 return int(operand)
             case ir.Load():
                 return out.load(*self._slot(operand.slot))
+            case ir.Binary(operator, ir.Item(items, index), value) if operator == FIRST_EQUAL:
+                return out.first_equal(self._item(self._value(items), self._value(index)), self._value(value), "items")
             case ir.Binary():
                 return self._binary(operand.operator, self._value(operand.left), self._value(operand.right))
             case ir.Size():
@@ -264,7 +269,7 @@ class Function:
         self.out.do(f"b{label}:")
         for instruction in block.instructions:
             self._instruction(instruction)
-        self._exit(block.exit)
+        self._exit(block.exit, self.module.expansion.odds.get(label))
 
     def _instruction(self, step: ir.Instruction | Primitive) -> None:
         out = self.out
@@ -289,7 +294,7 @@ class Function:
                 out.copy_items(self._item(items, size), self._item(source, 0), more, "items")
                 out.store(self._size(items), out.op("add", size, more), "sizes")
             case ir.Check():
-                out.go_on_if(self._test(step.holds), "fault", is_likely=True)
+                out.go_on_if(self._test(step.holds), "fault", LIKELY)
                 if isinstance(step.holds, ir.Binary) and step.holds.right == ir.Load(Slot.DEADLINE):
                     self._count_lap()
             case _:
@@ -302,10 +307,10 @@ class Function:
         out, layout = self.out, self.module.layout
         counter, going_on, due = out.word(layout.laps), out.new_label(), out.new_label()
         out.store(counter, laps := out.op("add", out.load(counter, "laps"), 1), "laps")
-        out.branch(out.op("icmp ne", out.op("and", laps, LAPS_BETWEEN_SIGNAL_CHECKS - 1), 0), going_on, due, True)
+        out.branch(out.op("icmp ne", out.op("and", laps, LAPS_BETWEEN_SIGNAL_CHECKS - 1), 0), going_on, due, LIKELY)
         out.do(f"{due}:")
         address = out.load(out.word(layout.check_signals), "signals")
-        out.branch(out.value(f"call i1 @uninterrupted(i64 {address})"), going_on, "interrupted", is_likely=True)
+        out.branch(out.value(f"call i1 @uninterrupted(i64 {address})"), going_on, "interrupted", LIKELY)
         out.do(f"{going_on}:")
 
     def _append(self, step: ir.Append, growth: Value) -> None:
@@ -320,17 +325,17 @@ class Function:
         self._targets.add(label)
         return f"far{label}"
 
-    def _exit(self, exit: ir.Exit) -> None:
+    def _exit(self, exit: ir.Exit, odds: tuple[int, int] | None) -> None:
         out, program = self.out, self.module.expansion.program
         match exit:
             case ir.Jump():
-                out.do(f"br label %{self._label(exit.then)}")
-            case ir.Branch() if append := program.only_append(exit):
+                out.do(f"br label %{self._label(exit.then)}{UNROLLED_IF_SHORT if self.module.expansion.odds else ''}")
+            case ir.Branch() if not odds and (append := program.only_append(exit)):
                 # Keeping or dropping an item is a coin toss to the processor, so it is written either way.
                 self._append(append, out.value(f"zext i1 {self._test(exit.condition)} to i64"))
                 out.do(f"br label %{self._label(exit.otherwise)}")
             case ir.Branch():
-                out.branch(self._test(exit.condition), self._label(exit.then), self._label(exit.otherwise))
+                out.branch(self._test(exit.condition), self._label(exit.then), self._label(exit.otherwise), odds)
             case ir.Call():
                 given = "".join(
                     f", i64 {self._value(ir.Load(slot))}" for slot in program.routines[exit.routine].parameters

@@ -7,7 +7,7 @@ from ruledsl.engine.bulk import Ending
 from ruledsl.ir.program import Slot
 from ruledsl.native.analysis import analyse
 from ruledsl.native.codegen import OUTCOME, UNINTERRUPTED, Function, Module, entry_type
-from ruledsl.native.layout import CHUNK, STEPS_IN_A_CALL, Layout
+from ruledsl.native.layout import CHUNK, LINE, STEPS_IN_A_CALL, Layout
 from ruledsl.native.writer import Value, Writer
 
 ENTRY = "play"
@@ -112,15 +112,25 @@ def _report(out: Writer, layout: Layout, index: str, ending: str) -> None:
         winner = out.load(out.word(place, out.word(layout.items + program.winners * layout.stride)))
         out.store(cell("won", out.op("add", row, winner)), 1)
     is_counted = out.value(f"zext i1 {out.op('icmp eq', ending, int(Ending.FINISHED))} to i64")
-    with out.counting(len(program.tallied)) as counter:
-        times = out.op("mul", is_counted, out.load(out.word(counter, out.word(expansion.tallies))))
-        out.increase(cell("fired", counter), times)
-        out.increase(cell("fired_in", counter), out.value(f"zext i1 {out.op('icmp sgt', times, 0)} to i64"))
+    _add_tallies(out, layout, is_counted)
     for place, address in _each_slot(out, program.reported):
         row = out.op("mul", index, layout.widths["reported"])
         out.store(cell("reported", out.op("add", row, place)), out.load(address))
     for place, address in _each_slot(out, program.summed):
         out.increase(cell("summed", place), out.op("mul", is_counted, out.load(address)))
+
+
+def _add_tallies(out: Writer, layout: Layout, is_counted: str) -> None:
+    """A line at a time. What is added past the last falls in the room that each output has to spare."""
+    row = f"<{LINE} x i64>"
+    with out.counting(out.op("mul", is_counted, -(-len(layout.expansion.program.tallied) // LINE))) as line:
+        first = out.op("mul", line, LINE)
+        times = out.value(f"load {row}, ptr {out.word(first, out.word(layout.expansion.tallies))}, align 8")
+        has_fired = out.value(f"zext <{LINE} x i1> {out.value(f'icmp sgt {row} {times}, zeroinitializer')} to {row}")
+        for column, more in (("fired", times), ("fired_in", has_fired)):
+            sums = out.word(first, out.word(layout.outputs[column]))
+            total = out.value(f"add {row} {out.value(f'load {row}, ptr {sums}, align 8')}, {more}")
+            out.do(f"store {row} {total}, ptr {sums}, align 8")
 
 
 def _each_slot(out: Writer, rows: list[range]) -> Iterator[tuple[str, str]]:

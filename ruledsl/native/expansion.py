@@ -49,6 +49,8 @@ class Expansion:
     # Slots from this one on are temporaries, which a new game need not reset.
     lasting_slots: int = field(init=False)
     prologue: int = field(init=False)
+    # If known: how often the branch that ends a block goes each way.
+    odds: dict[Label, tuple[int, int]] = field(init=False, factory=dict)
     _asked: int = field(init=False)
     _unforced: int = field(init=False)
     _picks: Picks = field(init=False)

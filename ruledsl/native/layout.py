@@ -8,6 +8,8 @@ from ruledsl.native.expansion import Expansion
 
 # Lists are copied this many items at a time, so each has that much room to spare.
 CHUNK = 16
+# The words in a line of the processor's cache. Each part of the memory is a whole number of these.
+LINE = 8
 GAMES_IN_A_CALL = 8192
 # A call starts no more games once it has done this many steps, which gives Python's other threads a turn.
 STEPS_IN_A_CALL = 100_000_000
@@ -40,7 +42,7 @@ class Layout:
     def __attrs_post_init__(self) -> None:
         program, original = self.expansion.program, self.expansion.original
         # An odd number of cache lines between lists keeps their first items from competing for one.
-        self.stride = ((max(limits.LIST_LENGTH, *map(len, program.lists)) + 2 * CHUNK) // 8 | 1) * 8
+        self.stride = ((max(limits.LIST_LENGTH, *map(len, program.lists)) + 2 * CHUNK) // LINE | 1) * LINE
         self._take(program.slot_count)
         self.sizes = self._take(len(program.lists))
         self.saved_slots, self.saved_sizes = self._take(self.expansion.lasting_slots), self._take(len(original.lists))
@@ -53,5 +55,5 @@ class Layout:
         self.saved_lists = self._take(len(original.lists) * self.stride)
 
     def _take(self, words: int) -> int:
-        first, self.words = self.words, self.words + (words + 7) // 8 * 8
+        first, self.words = self.words, self.words + (words + LINE - 1) // LINE * LINE
         return first

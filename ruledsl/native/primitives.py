@@ -18,6 +18,8 @@ from ruledsl.lower.builder import Builder, op
 COMMON_BITS, ADVANCED, OUTPUT, SCALED = "common bits", "advanced", "output", "scaled"
 # For sets and packed lists, besides "^". Where the lowest bit is; where a bit is, given how many come before it.
 LOWEST_BIT, NTH_BIT, WRAPPING_TIMES = "lowest bit", "nth bit", "wrapping times"
+# Of a chunk of a list that starts at an `Item`, how many come before the first that equals a value.
+FIRST_EQUAL = "first equal"
 # For code that keeps data of its own. A shift that brings in zeros, and any slot at all as `Binary(ANY_SLOT, 0, slot)`.
 SHIFTED, ANY_SLOT = "lshr", "any slot"
 # Arithmetic on the bits of doubles, and one whole number over another as such bits.

@@ -11,6 +11,9 @@ from ruledsl.native import backend
 from ruledsl.native.layout import CHUNK
 
 Value = str | int
+LIKELY = (100_000, 1)
+# For a jump that may close a loop: unroll it only if its length is known when compiling.
+UNROLLED_IF_SHORT = ", !llvm.loop !1"
 
 
 def signed(number: int) -> int:
@@ -27,7 +30,7 @@ class Regions:
         return "" if region is None else f", !tbaa !{2 * self._numbers.setdefault(region, len(self._numbers)) + 3}"
 
     def metadata(self) -> Iterator[str]:
-        yield '!0 = !{!"memory"}\n!1 = !{!"branch_weights", i32 100000, i32 1}'
+        yield '!0 = !{!"memory"}\n!1 = distinct !{!1, !{!"llvm.loop.unroll.runtime.disable"}}'
         for number in self._numbers.values():
             node = 2 * number + 2
             yield f'!{node} = !{{!"region {number}", !0, i64 0}}\n!{node + 1} = !{{!{node}, !{node}, i64 0}}'
@@ -75,11 +78,13 @@ class Writer:
         self.store(pointer, total := self.op("add", self.load(pointer), by))
         return total
 
-    def branch(self, test: str, then: str, otherwise: str, is_likely: bool = False) -> None:
-        self.do(f"br i1 {test}, label %{then}, label %{otherwise}{', !prof !1' if is_likely else ''}")
+    def branch(self, test: str, then: str, otherwise: str, odds: tuple[int, int] | None = None) -> None:
+        weights = "".join(f", i32 {min(weight, 2**30)}" for weight in odds or ())
+        note = f', !prof !{{!"branch_weights"{weights}}}' if odds else ""
+        self.do(f"br i1 {test}, label %{then}, label %{otherwise}{note}")
 
-    def go_on_if(self, test: str, otherwise: str, is_likely: bool = False) -> None:
-        self.branch(test, following := self.new_label(), otherwise, is_likely)
+    def go_on_if(self, test: str, otherwise: str, odds: tuple[int, int] | None = None) -> None:
+        self.branch(test, following := self.new_label(), otherwise, odds)
         self.do(f"{following}:")
 
     @contextmanager
@@ -100,8 +105,17 @@ class Writer:
         offset = self.load(copied)
         chunk = self.value(f"load <{CHUNK} x i64>, ptr {self.word(offset, source)}, align 8{tag}")
         self.do(f"store <{CHUNK} x i64> {chunk}, ptr {self.word(offset, target)}, align 8{tag}")
-        self.branch(self.op("icmp sge", self.increase(copied, CHUNK), size), done, top, is_likely=True)
+        self.branch(self.op("icmp sge", self.increase(copied, CHUNK), size), done, top, LIKELY)
         self.do(f"{done}:")
+
+    def first_equal(self, items: str, value: Value, region: object) -> str:
+        row = f"<{CHUNK} x i64>"
+        chunk = self.value(f"load {row}, ptr {items}, align 8{self.regions.tag(region)}")
+        one = self.value(f"insertelement {row} poison, i64 {value}, i64 0")
+        each = self.value(f"shufflevector {row} {one}, {row} poison, <{CHUNK} x i32> zeroinitializer")
+        equal = self.value(f"bitcast <{CHUNK} x i1> {self.value(f'icmp eq {row} {chunk}, {each}')} to i{CHUNK}")
+        bits = self.op("or", self.value(f"zext i{CHUNK} {equal} to i64"), 1 << CHUNK)
+        return self.value(f"call i64 @llvm.cttz.i64(i64 {bits}, i1 0)")
 
     def nth_bit(self, bits: Value, number: Value) -> str:
         """Where a bit that is set is, given how many lower ones are."""

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations, permutations
+from itertools import permutations
 from typing import assert_never
 
 from attrs import frozen
 
-from ruledsl.engine import policies, requests
+from ruledsl.engine import policies
+from ruledsl.engine.draws import odds_of
 from ruledsl.engine.interpreter import Interpreter
 from ruledsl.engine.memory import Memory
 from ruledsl.engine.steps import Answer, Chance, Decide, Luck, Outcome, Race
@@ -54,27 +54,8 @@ class Branching:
         return policies.wants(self.interpreter, memory, race, entry, self.strategies[race.seat_of(entry)])
 
     def _answers(self, memory: Memory, request: Decide) -> dict[Answer, float]:
-        """The chances with which `policies.answer` gives each."""
-        if request.forced is not None:
-            return {request.forced: 1}
-        alike = policies.best_answers(self.interpreter, memory, request, self.strategies[request.seat])
-        if not alike and not self.interpreter.program.questions[request.question].several:
-            alike = [(position,) for position in range(len(request.options))] + [()] * request.may_pass
-        return dict.fromkeys(alike, 1 / len(alike)) if alike else self._random_picks(memory, request)
-
-    def _random_picks(self, memory: Memory, request: Decide) -> dict[Answer, float]:
-        """The same for `requests.sample_several`: it may pass, then makes some random tries, then searches."""
-        size, allows = len(request.options), self.interpreter.asking.tester(memory, request)
-        counts = range(request.least, request.most + 1)
-        _limit(sum(math.comb(size, count) for count in counts), "one choice")
-        tried: dict[Answer, float] = defaultdict(float)
-        for count in counts:
-            for pick in combinations(range(size), count):
-                tried[requests.tidy(request, pick)] += 1 / len(counts) / math.comb(size, count)
-        legal = {pick: chance for pick, chance in tried.items() if allows(pick)}
-        passes, hit = request.may_pass / (size + 1), sum(legal.values())
-        all_miss = max(0, 1 - hit) ** requests.RANDOM_TRIES
-        chances = defaultdict(float, {pick: (1 - passes) * (1 - all_miss) * p / hit for pick, p in legal.items()})
-        chances[requests.first_legal(request, allows) or ()] += (1 - passes) * all_miss
-        chances[()] += passes
-        return {pick: chance for pick, chance in chances.items() if chance}
+        asked = (self.interpreter, memory, request, self.strategies[request.seat])
+        picks = sum(math.comb(len(request.options), count) for count in range(request.least, request.most + 1))
+        if picks > MOST_BRANCHES and request.forced is None and not policies.best_answers(*asked):
+            _limit(picks, "one choice")
+        return odds_of(policies.answering(*asked))

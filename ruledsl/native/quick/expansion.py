@@ -18,11 +18,13 @@ from ruledsl.native.lists import Lists
 from ruledsl.native.primitives import COMMON_BITS, LOWEST_BIT, NTH_BIT, Assembler, Put, Resize
 from ruledsl.native.quick.packing import Packing, widths
 from ruledsl.native.quick.reading import Reading
-from ruledsl.native.quick.sets import Sets
+from ruledsl.native.quick.sets import MOST_CARDS, Sets
 from ruledsl.native.quick.survey import Notes
 from ruledsl.native.quick.sweeps import AtOnce, is_step_check
 
-_MOST_CALLS_UNCHECKED = 100
+_MOST_CALLS_UNCHECKED = 1000
+# A branch that goes one way less than once in this many is cheaper to predict than to avoid.
+_LOPSIDED = 20
 
 
 @define
@@ -79,13 +81,31 @@ class Quick(Expansion):
         if sweep := self.sets.sweeps.get(label):
             cards = self.code.pin(self.set_of(sweep.items))
             self.code.close(AtOnce(self.code, self.reading, sweep, cards, self._tally, self._add_unordered).emit())
-        elif label in self.reading.steps:
-            super()._block(label, block)
+        elif label in self.reading.steps and not self._find_at_once(block.exit):
+            for instruction in block.instructions:
+                self._instruction(instruction, label)
+            if isinstance(block.exit, ir.Branch):
+                self._branch(block.exit, self.notes.held[label], self.notes.failed[label])
+            else:
+                self._exit(block.exit)
+
+    def _find_at_once(self, loop: ir.Exit) -> bool:
+        """If this starts a loop that only looks for an item, look at many in each lap."""
+        if not (isinstance(loop, ir.Branch) and loop.then in self.original.searches):
+            return False
+        match self.original.blocks[loop.then].exit:
+            case ir.Branch(ir.Binary("==", ir.Item(items, ir.Load(counter)), wanted), found):
+                # Reading a chunk of a list that has only just been written is slow.
+                if items in self.code.packed or self.reading.lists(items) <= self.reading.piles:
+                    self.code.store(counter, self.code.find(items, wanted))
+                    self.code.close(ir.Branch(loop.condition, found, loop.otherwise))
+                    return True
+        return False
 
     def _instruction(self, instruction: ir.Instruction, label: Label) -> None:
         code, sets = self.code, self.sets
         match instruction:
-            case ir.Check() if is_step_check(instruction) and self._is_brief(code.routine):
+            case ir.Check() if is_step_check(instruction) and self._can_go_unchecked(instruction, label):
                 return
             case ir.Clear() if sets.has_set(instruction.items):
                 code.store(self._slot_of_set(instruction.items), 0)
@@ -104,18 +124,22 @@ class Quick(Expansion):
                 return
         super()._instruction(instruction, label)
 
-    def _exit(self, exit: ir.Exit) -> None:
-        code = self.code
-        if isinstance(exit, ir.Branch) and (append := self.original.only_append(exit)):
-            times = code.pin(op("!=", exit.condition, 0))
+    def _branch(self, branch: ir.Branch, held: int, failed: int) -> None:
+        code, is_a_toss = self.code, min(held, failed) * _LOPSIDED >= held + failed
+        if is_a_toss and (append := self.original.only_append(branch)):
+            times = code.pin(op("!=", branch.condition, 0))
             if self.sets.has_set(append.items):
                 self._unite(append.items, op("&", _bit(append.value), op("-", 0, times)))
             code.append_if(times, append.items, append.value)
-            exit = ir.Jump(exit.otherwise)
-        elif isinstance(exit, ir.Halt) and code.routine == 0:
-            code.check_steps()
+            code.jump(branch.otherwise)
+        else:
+            self.odds[code.label] = (held + 1, failed + 1)
+            code.close(branch)
+
+    def _exit(self, exit: ir.Exit) -> None:
+        if isinstance(exit, ir.Halt) and self.code.routine == 0:
+            self.code.check_steps()
         super()._exit(exit)
-        code.rewrite_exit()
 
     def _choose(self, ask: ir.Ask, wait: ir.Wait) -> None:
         _Choice(self.code, self.bots, self._picks, ask, wait, self._asked, self._unforced, self).emit()
@@ -123,18 +147,31 @@ class Quick(Expansion):
     def _tally(self, counter: int, times: Operand) -> None:
         self.code.increase(self.tallies + counter, times)
 
-    def _is_brief(self, routine: int) -> bool:
-        """If it has no loop and makes few calls, it ends soon with no check on its steps."""
-        return self._calls_made(routine) <= _MOST_CALLS_UNCHECKED
+    def _can_go_unchecked(self, check: ir.Check, label: Label) -> bool:
+        """A check on steps is needed only where play could otherwise go on for long without meeting one."""
+        block = self.original.blocks[label]
+        if label == self.original.routines[block.routine].entry and block.routine:
+            return self._calls_made(block.routine) <= _MOST_CALLS_UNCHECKED
+        sweep = self.sets.loops.get(block.exit.then) if isinstance(block.exit, ir.Jump) else None
+        if sweep is None or check is not next(filter(is_step_check, reversed(block.instructions))):
+            return False
+        is_fixed = 0 < len(self.original.constant_list(sweep.items)) <= MOST_CARDS
+        is_short = is_fixed or sweep.items in self.code.packed or self.sets.has_set(sweep.items)
+        exits = [self.original.blocks[inside].exit for inside in sweep.labels]
+        is_innermost = self.reading.in_order(sweep.labels) is not None and not any(
+            isinstance(e, ir.Call) for e in exits
+        )
+        return sweep.header in self.sets.sweeps or (is_short and is_innermost)
 
     def _calls_made(self, routine: int) -> int:
+        """Those in a loop count as many."""
         if routine not in self._calls:
-            blocks, own = self.original.blocks, self.reading.labels[routine]
-            exits = [blocks[label].exit for label in own]
-            calls = sum(1 + self._calls_made(exit.routine) for exit in exits if isinstance(exit, ir.Call))
-            latches = {sweep.latch for sweep in self.sets.sweeps.values()}
-            may_loop = self.reading.in_order(set(own) - latches) is None
-            self._calls[routine] = calls + (may_loop or not own) * (_MOST_CALLS_UNCHECKED + 1)
+            blocks = [self.original.blocks[label] for label in self.reading.labels[routine]]
+            self._calls[routine] = sum(
+                (1 + self._calls_made(block.exit.routine)) * MOST_CARDS ** len(block.laps)
+                for block in blocks
+                if isinstance(block.exit, ir.Call)
+            )
         return self._calls[routine]
 
     # Sets

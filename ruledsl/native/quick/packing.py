@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import define, evolve, field, frozen
+from attrs import define, field, frozen
 
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Operand
 from ruledsl.lower.builder import negated, op
-from ruledsl.native.primitives import COMMON_BITS, SHIFTED, WRAPPING_TIMES, Assembler, Put, Resize
+from ruledsl.native.layout import CHUNK
+from ruledsl.native.primitives import COMMON_BITS, FIRST_EQUAL, SHIFTED, WRAPPING_TIMES, Assembler, Put, Resize
 from ruledsl.native.quick.reading import Reading
 from ruledsl.native.writer import signed
 
@@ -92,12 +93,6 @@ class Packing(Assembler):
         is_branch = isinstance(exit, ir.Branch)
         super().close(self._rewritten(exit) if is_branch else exit, following)
 
-    def rewrite_exit(self) -> None:
-        """For an exit that was not made by `close`."""
-        block = self.program.blocks[self.label]
-        if isinstance(block.exit, ir.Branch):
-            block.exit = evolve(block.exit, condition=self._rewritten(block.exit.condition))
-
     def emit(self, instruction: ir.Instruction) -> None:
         match instruction:
             case ir.Clear() if packed := self._of(instruction.items):
@@ -137,17 +132,32 @@ class Packing(Assembler):
             with self.counting(0, self.pin(ir.Size(source))) as index:
                 self.emit(ir.Append(items, ir.Item(source, index)))
 
+    def _before(self, packed: Packed, value: Operand) -> Operand:
+        """The bits that are below the first item with this value, which may be one of the zeros past the last."""
+        width, value = packed.width, self.pin(value)
+        ones = sum(1 << place * width for place in range(packed.room))
+        # The usual test for a zero byte. Its lowest bit marks the top of the first item that is equal.
+        differences = self.pin(ir.Binary("^", ir.Load(packed.word), ir.Binary(WRAPPING_TIMES, value, signed(ones))))
+        borrows = op("&", op("-", differences, signed(ones)), op("-", -1, differences))
+        marks = self.pin(op("&", borrows, op("&", signed(ones << width - 1), op("-", 0, packed.fits(value)))))
+        return self.pin(op("-", ir.Binary(SHIFTED, op("&", marks, op("-", 0, marks)), width - 1), 1))
+
+    def find(self, items: Operand, value: Operand) -> Operand:
+        """Where an item first is, or else some place past the last."""
+        if packed := self._of(items):
+            return op("/", ir.Binary(COMMON_BITS, self._before(packed, value), -1), packed.width)
+        place = self.variable(0)
+        with self.loop() as done:
+            before = self.pin(ir.Binary(FIRST_EQUAL, ir.Item(items, ir.Load(place)), value))
+            self.increase(place, before)
+            self.leave_unless(op("and", op("==", before, CHUNK), op("<", ir.Load(place), ir.Size(items))), done)
+        return ir.Load(place)
+
     def remove(self, items: Operand, value: Operand) -> bool:
         """Gives whether the list is packed. If not, nothing is done."""
         if not (packed := self._of(items)):
             return False
-        width, word, value = packed.width, ir.Load(packed.word), self.pin(value)
-        ones = sum(1 << place * width for place in range(packed.room))
-        # The usual test for a zero byte. Its lowest bit marks the top of the first item that is equal.
-        differences = self.pin(ir.Binary("^", word, ir.Binary(WRAPPING_TIMES, value, signed(ones))))
-        borrows = op("&", op("-", differences, signed(ones)), op("-", -1, differences))
-        marks = self.pin(op("&", borrows, op("&", signed(ones << width - 1), op("-", 0, packed.fits(value)))))
-        earlier = self.pin(op("-", ir.Binary(SHIFTED, op("&", marks, op("-", 0, marks)), width - 1), 1))
+        width, word, earlier = packed.width, ir.Load(packed.word), self._before(packed, value)
         is_absent = op("<=", op("*", ir.Load(packed.size), width), ir.Binary(COMMON_BITS, earlier, -1))
         self.increase(packed.size, op("-", 0, negated(is_absent)))
         later = op("&", ir.Binary(SHIFTED, word, width), op("-", -1, earlier))

@@ -18,7 +18,7 @@ from ruledsl.native.quick.reading import Reading, Step, parts
 from ruledsl.native.quick.sweeps import AtOnce, NotAtOnce, Sweep, sweeps_in
 
 # The last bit of a word is where `none` falls.
-_MOST_CARDS = 63
+MOST_CARDS = 63
 # For each list, those that it passes something on to.
 Flows = dict[int, set[int]]
 
@@ -29,9 +29,11 @@ class Sets:
         # Whether the order of the card tables, in which cards are offered, is that of their bits.
         self._are_in_table_order = all(one < other for one, other in pairwise(program.card_designs))
         self._fills: Flows = defaultdict(set)
-        self.lists = self._of_cards() if 0 < len(program.card_homes) <= _MOST_CARDS else set()
+        self.lists = self._of_cards() if 0 < len(program.card_homes) <= MOST_CARDS else set()
+        self.loops = {sweep.header: sweep for sweep in sweeps_in(reading)}
         trials = dict(self._trials())
         self.ordered = self._ordered(trials)
+        # The loops that are done at once.
         self.sweeps = {sweep.header: sweep for sweep, appended in trials.items() if not appended & self.ordered}
         self._keep_those_of_use()
 
@@ -78,7 +80,7 @@ class Sets:
     def _trials(self) -> Iterator[tuple[Sweep, frozenset[int]]]:
         """The loops that can be done at once, each with the lists that it adds to."""
         reading, program = self._reading, self._reading.program
-        candidates = [sweep for sweep in sweeps_in(reading) if self.has_set(sweep.items)]
+        candidates = [sweep for sweep in self.loops.values() if self.has_set(sweep.items)]
         scratch = Assembler(evolve(program, blocks=[Block(0)], tables=[]))
         readers: dict[int, set[Label]] = defaultdict(set)
         for label, steps in reading.steps.items() if candidates else ():

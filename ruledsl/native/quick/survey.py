@@ -9,8 +9,8 @@ from ruledsl import limits
 from ruledsl.engine.memory import Memory
 from ruledsl.engine.policies import Policy
 from ruledsl.ir import instructions as ir
-from ruledsl.ir.instructions import Operand
-from ruledsl.ir.program import Program, Slot
+from ruledsl.ir.instructions import Label, Operand
+from ruledsl.ir.program import Block, Program, Slot
 from ruledsl.lower.builder import negated, op
 from ruledsl.native.analysis import analyse
 from ruledsl.native.compiled import Compiled
@@ -31,6 +31,9 @@ class Notes:
     bits: Sequence[int]
     # By question: how many of its options were cards that are offered as they lie.
     unsorted: Sequence[int]
+    # By block: how often the condition of its branch held, and how often not.
+    held: Sequence[int]
+    failed: Sequence[int]
 
 
 @define
@@ -63,6 +66,8 @@ class Noting(Assembler):
 class Survey(Expansion):
     code: Noting = field(init=False)
     _unsorted: int = field(init=False)
+    # Two slots for each block.
+    _ways: int = field(init=False)
 
     def _assembler(self, program: Program) -> Assembler:
         return Noting(program, count=len(program.lists))
@@ -71,6 +76,13 @@ class Survey(Expansion):
         """These slots are not among those that a new game resets."""
         self.code.longest, self.code.bits = (self.code.shared_slot(self.code.count) for _ in range(2))
         self._unsorted = self.code.shared_slot(len(self.original.questions) + 1)
+        self._ways = self.code.shared_slot(2 * len(self.original.blocks))
+
+    def _block(self, label: Label, block: Block) -> None:
+        super()._block(label, block)
+        if isinstance(block.exit, ir.Branch):
+            way = ir.Binary("+", self._ways, op("+", 2 * label, negated(block.exit.condition)))
+            self.program.blocks[self.code.label].instructions.append(ir.Store(way, op("+", ir.Load(way), 1)))
 
     def _choose(self, ask: ir.Ask, wait: ir.Wait) -> None:
         code = self.code
@@ -97,4 +109,6 @@ class Survey(Expansion):
             if moves > _MOST_MOVES or time.thread_time() - began > _MOST_SECONDS:
                 break
         code, unsorted = self.code, compiled.slots(self._unsorted, len(self.original.questions))
-        return Notes(compiled.slots(code.longest, code.count), compiled.slots(code.bits, code.count), unsorted)
+        longest, bits = (compiled.slots(row, code.count) for row in (code.longest, code.bits))
+        ways = compiled.slots(self._ways, 2 * len(self.original.blocks))
+        return Notes(longest, bits, unsorted, ways[::2], ways[1::2])

@@ -14,6 +14,7 @@ from ruledsl.lab.exact.machine.forks import Forks
 from ruledsl.lab.exact.machine.registers import MOST_FEATURES, Code, Manner, Status, cell, real
 from ruledsl.lower.builder import negated, op
 from ruledsl.native.bots import Bots
+from ruledsl.native.judging import Best, Judging
 from ruledsl.native.picks import Picks
 from ruledsl.native.primitives import RATIO, REAL_MINUS, REAL_OVER, REAL_PLUS, REAL_TIMES
 from ruledsl.types import Kind
@@ -33,11 +34,10 @@ class Desk:
     bots: Bots
     picks: Picks
     cards: Cards
-    # Slots: each seat's `Manner`; how many answers are listed, how many of them are picks, and how many a bot rates.
+    # Slots: each seat's `Manner`; how many answers are listed, and how many of them are picks.
     manners: int
     count: int
     picks_count: int
-    rated_count: int
     is_solving: bool
 
 
@@ -58,11 +58,11 @@ class Choice:
         if desk.is_solving:
             code.unsure_unless(is_first)
         with code.when(negated(op("and", is_first, ir.Load(at.is_listed)))):
-            self._list(seat)
+            judging = self._list(seat)
             with code.when(op("<", 1, ir.Load(desk.count))):
                 self._note_position(seat, manner)
                 with code.when(op("==", manner, int(Manner.AS_A_BOT))):
-                    self._weigh(seat)
+                    self._weigh(judging)
             code.store(at.is_listed, is_first)
         self._take_a_way(manner)
         first, past = (code.pin(arrays.listed_starts[op("+", ir.Load(at.way), end)]) for end in (0, 1))
@@ -102,7 +102,7 @@ class Choice:
 
     # The legal answers, and last the pass if there is one
 
-    def _list(self, seat: Operand) -> None:
+    def _list(self, seat: Operand) -> Judging:
         desk, code, picks, question = self.desk, self.desk.code, self.desk.picks, self.question
         source, arrays = code.pin(self.ask.options), code.arrays
         of_cards = bool(question.item and question.item.kind is Kind.CARD)
@@ -111,73 +111,53 @@ class Choice:
             with code.through(source) as card, code.when(op("<=", 0, card)):
                 desk.cards.look_at(card, code.sees_unturned(card, ir.PlaceOf(card), seat))
         picks.arrange(source, seat, of_cards, question.several)
-        least, most = code.pin(op("max", self.ask.least, 0)), code.pin(op("min", self.ask.most, ir.Size(picks.options)))
-        filled, search = code.variable(0), desk.bots.new_search()
-        for slot in (desk.count, desk.rated_count):
-            code.store(slot, 0)
-        with picks.candidates(least, most) as (tried, _):
+        judging, filled, search = Judging.of(desk.bots, picks, self.ask, seat), code.variable(0), desk.bots.new_search()
+        code.store(desk.count, 0)
+        with picks.candidates(*judging.sizes) as (tried, _):
             has_room = op("<", op("+", ir.Load(filled), ir.Size(picks.pick)), ROOM_FOR_ANSWERS - 2)
             code.stop_unless(op("and", has_room, op("<", tried, limits.PICKS_TRIED_AT_MOST)), Status.TOO_MANY_WAYS)
             number, place = code.pin(ir.Load(desk.count)), code.variable(ir.Load(filled))
             with code.through(picks.pick) as position:
                 code.poke(arrays.listed, code.post_increase(place), ir.Item(picks.options, position))
             code.poke(arrays.listed_starts, op("+", number, 1), ir.Load(place))
-            with code.when(1 if question.test is None else self._run(question.test, number, seat, search)):
+            with code.when(judging.allows(search)):
                 if question.several:
                     code.poke(arrays.weights, number, code.use("chance of a pick", lambda: _chance_of_pick(desk)))
                 code.store(filled, ir.Load(place))
                 code.increase(desk.count)
-                code.increase(desk.rated_count, op("<", tried, limits.PICKS_TRIED_AT_FIRST))
         code.store(desk.picks_count, ir.Load(desk.count))
         with code.when(op("or", self.ask.may_pass, op("and", int(question.optional), negated(ir.Load(desk.count))))):
             code.increase(desk.count)
             code.poke(arrays.listed_starts, ir.Load(desk.count), ir.Load(filled))
         code.fail_unless(ir.Load(desk.count))
-
-    def _run(self, aside: Label, answer: Operand, seat: Operand, search: int) -> Operand:
-        code, subject, arrays = self.desk.code, self.question.subject, self.desk.code.arrays
-        assert subject is not None
-        first, past = (code.pin(arrays.listed_starts[op("+", answer, end)]) for end in (0, 1))
-        if self.question.several:
-            code.emit(ir.Clear(subject))
-            with code.counting(first, past) as place:
-                code.emit(ir.Append(subject, arrays.listed[place]))
-        else:
-            code.store(subject, arrays.listed[first])
-        return self.desk.bots.run(self.question, aside, seat, search)
+        return judging
 
     # Their chances
 
-    def _weigh(self, seat: Operand) -> None:
-        desk, code, ask = self.desk, self.desk.code, self.ask
+    def _weigh(self, judging: Judging) -> None:
+        desk, code = self.desk, self.desk.code
         with code.section() as weighed:
-            for plays_by_it, rating in desk.bots.ratings(self.question, seat):
-                with code.when(op("and", plays_by_it, op("or", ask.may_pass, op("<", 0, ir.Load(desk.rated_count))))):
-                    self._rate(seat, rating)
-                    code.jump(weighed)
+            for plays_by_it, rating in desk.bots.ratings(self.question, judging.seat):
+                with code.when(plays_by_it):
+                    self._share_among(judging.best(rating, self.ask.may_pass), weighed)
             if self.question.several:
-                sizes = op("+", op("-", op("min", ask.most, ir.Size(desk.picks.options)), op("max", ask.least, 0)), 1)
+                sizes = op("+", op("-", judging.sizes[1], judging.sizes[0]), 1)
                 code.use("weigh picks", lambda sizes: _weigh_picks(desk, sizes), sizes)
             else:
                 with code.counting(0, ir.Load(desk.count)) as answer:
                     code.poke(code.arrays.weights, answer, ir.Binary(RATIO, 1, ir.Load(desk.count)))
 
-    def _rate(self, seat: Operand, rating: Label) -> None:
-        """The highest share the chance. The pass takes it all if none is above 0."""
+    def _share_among(self, best: Best, weighed: Label) -> None:
         desk, code, weights = self.desk, self.desk.code, self.desk.code.arrays.weights
-        highest, tied, search = code.variable(NO_OPTION + 1), code.variable(0), desk.bots.new_search()
-        with code.counting(0, ir.Load(desk.count)) as answer:
-            code.poke(weights, answer, NO_OPTION)
-        with code.counting(0, ir.Load(desk.rated_count)) as answer:
-            code.poke(weights, answer, self._run(rating, answer, seat, search))
-            code.store(highest, op("max", ir.Load(highest), weights[answer]))
-        with code.when(op("and", self.ask.may_pass, op("<=", ir.Load(highest), 0))):
-            code.store(highest, 1)
-            code.poke(weights, ir.Load(desk.picks_count), 1)
-        with code.counting(0, ir.Load(desk.count)) as answer:
-            code.increase(tied, op("==", weights[answer], ir.Load(highest)))
-        with code.counting(0, ir.Load(desk.count)) as answer:
-            code.poke(weights, answer, ir.Binary(RATIO, op("==", weights[answer], ir.Load(highest)), ir.Load(tied)))
+        with code.when(best.passes):
+            code.emit(ir.Clear(best.among_allowed))
+            code.emit(ir.Append(best.among_allowed, ir.Load(desk.picks_count)))
+        with code.when(op("<", 0, ir.Size(best.among_allowed))):
+            with code.counting(0, ir.Load(desk.count)) as answer:
+                code.poke(weights, answer, 0)
+            with code.through(best.among_allowed) as answer:
+                code.poke(weights, answer, ir.Binary(RATIO, 1, ir.Size(best.among_allowed)))
+            code.jump(weighed)
 
 
 def _chance_of_pick(desk: Desk) -> Operand:

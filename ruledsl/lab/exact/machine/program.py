@@ -59,7 +59,7 @@ class Exploring(Expansion):
         self.packing = Packing(code, self.shapes, self.savings, self.places, self._ways_slots)
         forks, self._arrive = Forks(code, self.generator), code.new_label()
         cards = chance.Cards(code, forks, self.packing, self.places, bool(self.savings.shuffled))
-        slots = code.shared_slot(seats), code.shared_slot(), code.shared_slot(), code.shared_slot()
+        slots = code.shared_slot(seats), code.shared_slot(), code.shared_slot()
         self.desk = Desk(code, forks, self.bots, self._picks, cards, *slots, is_solving=bool(self.sides))
 
     # The game's own code
