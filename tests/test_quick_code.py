@@ -25,7 +25,13 @@ setup:
 end when turns is 6
 score total, highest wins
 """
-RARELY = "table has total = 0\ndie d20: 1 to 20\nend when turns is 2\nscore total, highest wins\nturn:\n    roll d20 as face\n"
+RARELY = """table has total = 0
+die d20: 1 to 20
+end when turns is 2
+score total, highest wins
+turn:
+    roll d20 as face
+"""
 
 
 def compare(game, count=40):
@@ -59,7 +65,7 @@ def test_a_card_is_picked_alike_on_a_processor_that_cannot_deposit_bits(monkeypa
     "line",
     [
         "add count(player.hand where rank > card.rank or suit is card.suit) to total",
-        "add sum(player.hand by (rank - card.rank) * 3 if suit is hearts otherwise 100 / rank) to total",
+        "add sum(player.hand by ((it.rank - card.rank) * 3 if it.suit is hearts otherwise 100 / it.rank)) to total",
         "add sum(player.hand where any(played) and rank < played.top.rank by rank mod (total + 1)) to total",
         "if all(player.hand where rank is not card.rank or it is card): add 1 to total",
         "add first(player.hand where rank >= card.rank).rank to total",

@@ -5,6 +5,7 @@ Working that out can take as long as playing 100,000 games, so it is kept in the
 
 from __future__ import annotations
 
+import io
 import json
 import pickle
 import zlib
@@ -12,8 +13,9 @@ from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from attrs import asdict, evolve, fields, frozen
+from attrs import asdict, fields, frozen
 
+from ruledsl.diagnostics import Span
 from ruledsl.ir.program import Program
 from ruledsl.native import backend, cache, driver
 from ruledsl.native.expansion import Expansion
@@ -52,10 +54,22 @@ class Blueprint:
         return cls(driver.module_text(layout, resumes), **copied)
 
 
+class _Describer(pickle.Pickler):
+    """Gives the same bytes for the same program in any process, wherever its lines are written."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.fast = True
+
+    def persistent_id(self, value: object) -> str | None:
+        if isinstance(value, set | frozenset):
+            return repr(sorted(map(repr, value)))
+        return "span" if isinstance(value, Span) else None
+
+
 def remembered(program: Program, purpose: object, make: Callable[[], Blueprint]) -> Blueprint:
-    # Equal pickles are equal programs. A set of words is left out, since it is pickled in a new order each time.
-    digest = sha256(pickle.dumps(evolve(program, judges=set()))).hexdigest()
-    key = repr((digest, purpose, _VERSION, backend.target()))
+    _Describer(described := io.BytesIO()).dump(program)
+    key = repr((sha256(described.getvalue()).hexdigest(), purpose, _VERSION, backend.target()))
     if kept := cache.read(key):
         return Blueprint(**json.loads(zlib.decompress(kept)))
     cache.write(key, zlib.compress(json.dumps(asdict(made := make())).encode(), 1))
