@@ -15,7 +15,7 @@ from ruledsl.ir.instructions import Label, Operand
 from ruledsl.ir.program import Slot
 from ruledsl.native import raw
 from ruledsl.native.analysis import Analysis
-from ruledsl.native.expansion import Expansion
+from ruledsl.native.expansion import Expansion, is_lopsided
 from ruledsl.native.layout import LAPS_BETWEEN_SIGNAL_CHECKS, STEPS_IN_A_CALL, Layout
 from ruledsl.native.primitives import (
     ADVANCED,
@@ -334,6 +334,12 @@ class Function:
                 # Keeping or dropping an item is a coin toss to the processor, so it is written either way.
                 self._append(append, out.value(f"zext i1 {self._test(exit.condition)} to i64"))
                 out.do(f"br label %{self._label(exit.otherwise)}")
+            case ir.Branch() if odds and min(odds) > 1 and is_lopsided(*odds):
+                # LLVM would work out both ways and choose. That makes what follows wait for the condition.
+                ways, rare = [self._label(exit.then), self._label(exit.otherwise)], odds.index(min(odds))
+                onward, ways[rare] = ways[rare], (detour := out.new_label())
+                out.branch(self._test(exit.condition), ways[0], ways[1], odds)
+                out.do(f"{detour}:\ncall void @llvm.sideeffect()\nbr label %{onward}")
             case ir.Branch():
                 out.branch(self._test(exit.condition), self._label(exit.then), self._label(exit.otherwise), odds)
             case ir.Call():

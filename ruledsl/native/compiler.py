@@ -14,7 +14,7 @@ from typing import Any
 from ruledsl.native import backend, cache
 from ruledsl.native.backend import OPTIMISED, PLAIN
 
-# In lines of text. Pig has 3,000, and Get Rich! 31,000.
+# In lines of text. For a long run, Get Rich! has 17,000.
 _LARGEST_COMPILED_HERE, _LARGEST_OPTIMISED = 6_000, 60_000
 _SECONDS_TO_OPTIMISE = 10
 

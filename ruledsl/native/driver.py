@@ -18,6 +18,7 @@ _INTRINSICS = (
     "i64 @llvm.cttz.i64(i64, i1)",
     "i64 @llvm.x86.bmi.pdep.64(i64, i64)",
     "i64 @llvm.smul.fix.sat.i64(i64, i64, i32)",
+    "void @llvm.sideeffect()",
     "void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)",
 )
 
@@ -50,7 +51,7 @@ def _play(module: Module, resumes: bool) -> str:
     steps, played = out.variable(), out.variable()
     with out.counting("%count") as index:
         out.go_on_if(out.op("icmp slt", out.load(steps), STEPS_IN_A_CALL), "enough")
-        _restore(out, module.layout, range(expansion.lasting_slots) if resumes else module.analysis.in_memory)
+        _restore(out, module.layout, range(expansion.lasting_slots) if resumes else _kept_in_memory(module))
         seed = out.op("lshr", out.mix(out.advanced("%run", out.op("add", out.op("add", "%first", index), 1))), 16)
         for slot, draws in ((expansion.generator, 1), (expansion.bots.stream, 2)):
             out.store(out.word(slot), out.mix(out.advanced(seed, draws)))
@@ -65,6 +66,11 @@ def _play(module: Module, resumes: bool) -> str:
     out.do("br label %enough\nenough:")
     out.do(f"ret i64 {out.load(played)}")
     return out.function(f"i64 @{ENTRY}(ptr noalias %m, i64 %run, i64 %first, i64 %count)")
+
+
+def _kept_in_memory(module: Module) -> set[int]:
+    rows = module.expansion.original.rows
+    return module.analysis.in_memory.union(*(range(first, first + count) for first, count in rows.items()))
 
 
 def _restore(out: Writer, layout: Layout, slots: Iterable[int]) -> None:

@@ -33,6 +33,11 @@ def reachable(program: Program, start: Label) -> Iterator[Label]:
                 labels.append(following)
 
 
+def is_lopsided(held: int, failed: int) -> bool:
+    """Whether a branch that went each way so often is cheaper to predict than to avoid."""
+    return 20 * min(held, failed) < held + failed
+
+
 @define
 class Expansion:
     original: Program

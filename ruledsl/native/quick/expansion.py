@@ -13,7 +13,7 @@ from ruledsl.ir.instructions import Label, Operand
 from ruledsl.ir.program import Block, Program, Slot
 from ruledsl.lower.builder import negated, op
 from ruledsl.native.choices import Choice
-from ruledsl.native.expansion import Expansion
+from ruledsl.native.expansion import Expansion, is_lopsided
 from ruledsl.native.lists import Lists
 from ruledsl.native.primitives import COMMON_BITS, LOWEST_BIT, NTH_BIT, Assembler, Put, Resize
 from ruledsl.native.quick.packing import Packing, widths
@@ -23,8 +23,6 @@ from ruledsl.native.quick.survey import Notes
 from ruledsl.native.quick.sweeps import AtOnce, is_step_check
 
 _MOST_CALLS_UNCHECKED = 1000
-# A branch that goes one way less than once in this many is cheaper to predict than to avoid.
-_LOPSIDED = 20
 
 
 @define
@@ -125,8 +123,8 @@ class Quick(Expansion):
         super()._instruction(instruction, label)
 
     def _branch(self, branch: ir.Branch, held: int, failed: int) -> None:
-        code, is_a_toss = self.code, min(held, failed) * _LOPSIDED >= held + failed
-        if is_a_toss and (append := self.original.only_append(branch)):
+        code = self.code
+        if not is_lopsided(held, failed) and (append := self.original.only_append(branch)):
             times = code.pin(op("!=", branch.condition, 0))
             if self.sets.has_set(append.items):
                 self._unite(append.items, op("&", _bit(append.value), op("-", 0, times)))
