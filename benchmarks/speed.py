@@ -18,6 +18,7 @@ import time
 from functools import cache, partial
 from pathlib import Path
 from statistics import geometric_mean, mean, median
+from unittest.mock import patch
 
 import pyspiel
 from big_files import SHAPES
@@ -113,6 +114,7 @@ def row(what, our, their, unit, digits=0):
 
 
 def openspiel(folder):
+    print("| Game | ruledsl | Rollouts | Ratio | evaluate_bots | Ratio |")
     ratios = []
     for name, (theirs, games) in SHARED_GAMES.items():
         routes = partial(rollouts(folder), theirs.encode()), partial(openspiel_bots, theirs)
@@ -159,6 +161,14 @@ def simulate(game, games, jobs=1):
     return command("simulate", game, "--games", games, "--jobs", jobs, "--seed", 1, "--json")
 
 
+def uncached(measure):
+    def measure_afresh():
+        with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, RULEDSL_CODE_CACHE=empty):
+            return measure()
+
+    return measure_afresh
+
+
 def commands(_folder):
     # An installed package has been compiled to bytecode, and so have the libraries that it is compared with.
     compileall.compile_dir(Path(ruledsl.__file__).parent, quiet=1)
@@ -170,8 +180,12 @@ def commands(_folder):
     )
     hearts = rate(partial(openspiel_bots, "hearts"), 20_000)
     for name in ("lcr", "gimme-the-money", "get-rich"):
-        pair = medians(simulate(GAMES / f"{name}.rules", 100_000), lambda: 100_000 / hearts())
+        pair = medians(uncached(simulate(GAMES / f"{name}.rules", 100_000)), lambda: 100_000 / hearts())
         row(f"100,000 games of {name} from its text, OpenSpiel's of Hearts", *pair, " s", 2)
+    for name in ("pig", "hearts", "get-rich"):
+        again = simulate(name, 1000)
+        again()
+        row(f"1,000 games of {name}: with its code cached, without", *medians(again, uncached(again)), " s", 2)
     pair = medians(
         command("check", GAMES / "get-rich.rules", "--no-trial"), lambda: seconds("-c", "import lark, attrs, click")
     )
@@ -212,7 +226,7 @@ def scaling(folder):
             path.write_text(f'game "Scaling"\nplayers 2\n{make(count)}')
         row(
             f"20,000 games with {10 * size:,} {what}, with {size}",
-            *medians(*(simulate(p, 20_000) for p in paths)),
+            *medians(*(uncached(simulate(p, 20_000)) for p in paths)),
             " s",
             2,
         )
@@ -244,6 +258,7 @@ if __name__ == "__main__":
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Measure | First | Second | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as temporary:
+        os.environ["RULEDSL_CODE_CACHE"] = temporary
         for part in (openspiel, rates, commands, scaling, large):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part(Path(temporary))

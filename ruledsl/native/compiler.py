@@ -28,9 +28,13 @@ def load(text: str, in_a_hurry: bool = False) -> Any:
     code = cache.read(best) or cache.read(stopgap)
     if not code:
         code, level = _object_code(text, in_a_hurry)
-        is_best = level == OPTIMISED or (text.count("\n") > _LARGEST_OPTIMISED and not in_a_hurry)
+        is_best = level == OPTIMISED or not (in_a_hurry or can_optimise(text))
         cache.write(best if is_best else stopgap, code)
     return backend.linked(code)
+
+
+def can_optimise(text: str) -> bool:
+    return text.count("\n") <= _LARGEST_OPTIMISED
 
 
 def _object_code(text: str, in_a_hurry: bool) -> tuple[bytes, int]:
@@ -38,7 +42,7 @@ def _object_code(text: str, in_a_hurry: bool) -> tuple[bytes, int]:
     if lines <= (_LARGEST_OPTIMISED if in_a_hurry else _LARGEST_COMPILED_HERE):
         level = PLAIN if in_a_hurry else OPTIMISED
         return backend.compiled(text, level), level
-    if lines <= _LARGEST_OPTIMISED and (done := _compile_apart(text, OPTIMISED, _SECONDS_TO_OPTIMISE)).returncode == 0:
+    if can_optimise(text) and (done := _compile_apart(text, OPTIMISED, _SECONDS_TO_OPTIMISE)).returncode == 0:
         return done.stdout, OPTIMISED
     if (done := _compile_apart(text, PLAIN, 0)).returncode:
         reason = "".join(done.stderr.decode(errors="replace").splitlines()[-1:]) or "It was stopped from outside"

@@ -13,6 +13,7 @@ from ruledsl.engine.bulk import Batch, Ending
 from ruledsl.engine.memory import RUNNING, Memory
 from ruledsl.engine.policies import Policy
 from ruledsl.ir.program import Program
+from ruledsl.native import compiler
 from ruledsl.native.blueprint import Blueprint, remembered
 from ruledsl.native.compiled import Compiled
 from ruledsl.native.expansion import Expansion
@@ -100,7 +101,10 @@ class _Codes:
         def make() -> Blueprint:
             survey = Survey(self.program, self.strategies)
             notes = survey.notes(self._compiled("survey", lambda: Blueprint.of(survey), in_a_hurry=True))
-            return Blueprint.of(Quick(self.program, self.strategies, survey.reading(), notes))
+            quick = Blueprint.of(Quick(self.program, self.strategies, survey.reading(), notes))
+            # It gains nothing unless it is optimised, and the exact code may be short enough for that.
+            is_of_use = compiler.can_optimise(quick.text)
+            return quick if is_of_use else Blueprint.of(Expansion(self.program, self.strategies))
 
         return self._compiled("quick", make)
 
