@@ -92,7 +92,13 @@ class Comparison:
     def _changes(self, contrast: Contrast) -> list[str]:
         before, after = (self.outcome.totals[n] for n in (contrast.baseline, contrast.variant))
         differences = self.differences[contrast]
-        said = [*findings.troubles(after), *(d.sentence for d in differences if d.is_change)]
+        # If the first version's games stall too, the advice has been given with those.
+        advice = (
+            []
+            if self.outcome.totals[0].unfinished
+            else findings.how_to_finish(self.plan.trials[contrast.variant], after)
+        )
+        said = [*findings.troubles(after), *advice, *(d.sentence for d in differences if d.is_change)]
         if min(before.finished, after.finished) < FEWEST_GAMES:
             return [*said, findings.TOO_FEW]
         if never_mattered(differences):

@@ -197,10 +197,12 @@ def _measure_topics(baseline: Trial, variant: Trial) -> Iterator[Topic]:
 
 def _win_topics(baseline: Trial, variant: Trial) -> list[Topic]:
     players, new_players = baseline.game.players, variant.game.players
-    if baseline.sides == variant.sides == 1 and max(players, new_players) > 1:
+    if baseline.sides == variant.sides == 1:
         won, template = Measure(measures.SEAT_WIN), "The game is won {way}: {new} of the time instead of {old}."
         scales = (Fraction(players), Fraction(new_players))
-        return [Topic("won", "Games won", Theme.WHO_WINS, template, _HOW_OFTEN, won, won, True, "", scales)]
+        # Scripts know a game for one by its seat.
+        key = "won" if max(players, new_players) > 1 else "seat_1"
+        return [Topic(key, "Games won", Theme.WHO_WINS, template, _HOW_OFTEN, won, won, True, "", scales)]
     if players != new_players:
         # A bigger table lowers everyone's win rate, which says nothing about fairness.
         ends = {"first": (0, 0), "last": (players - 1, new_players - 1)}

@@ -65,6 +65,32 @@ def test_the_interval_is_that_of_a_paired_test():
     assert differences(variant)["turns"]["interval"] == pytest.approx(expected, 1e-4)
 
 
+@pytest.mark.parametrize(("players", "key"), [(1, "seat_1"), (3, "won")])
+def test_a_game_with_one_side_is_said_to_be_won(players, key):
+    text = "players 1 to 3\noption aim = 1 of 1 to 6\ndie d6: 1 to 6\ntable has luck = 0\nsetup: roll d6 into luck\n"
+    game = game_from(text + "end when turns is 1\nscore 0, everyone wins if luck <= aim", players=players)
+    variant = compared(game, game.variant(options={"aim": 6}), games=60)["variants"][0]
+    assert variant["findings"][0].startswith("The game is won more often: 100.0% of the time instead of")
+    assert differences(variant)[key]["variant"] == 1
+
+
+@pytest.mark.parametrize(("usual", "other"), [(1, 20), (20, 1), (20, 19)])
+def test_random_bots_that_do_not_finish_any_version_point_to_a_strategy_once(
+    usual, other, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr(limits, "STEPS_IN_A_GAME", 30_000)
+    text = f"""option aim = {usual} of 1 to 20
+table has run = 0
+turn:
+    player chooses done from (halt, go)
+    set run to run + 1 if done is halt otherwise 0
+end when run is aim
+strategy keen "Stops":
+    rate done: done is halt"""
+    output = command(capsys, "compare", written(tmp_path, text), "--variant", f"aim={other}", "--games", 3, *QUICK)[1]
+    assert " ".join(output.split()).count("use `--bot keen`") == 1
+
+
 def test_a_variant_that_stalls_games_is_a_change(monkeypatch):
     monkeypatch.setattr(limits, "STEPS_IN_A_GAME", 20_000)
     text = (
