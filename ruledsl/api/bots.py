@@ -56,8 +56,8 @@ class SmartBot(Bot):
 
     def search(self, view: View, redealer: Redealer, generator: Generator) -> Sequence[Option]:
         assert view.decision
-        engine, goal = self.game.engine(self.engine), self.game.edition.rules.goal
-        return halving.best_answer(view.decision, redealer, engine, goal, self.playouts, generator)
+        goal = self.game.edition.rules.goal
+        return halving.best_answer(view.decision, redealer, self.engine, goal, self.playouts, generator)
 
 
 @define

@@ -33,6 +33,11 @@ class Positions:
         """Where the program goes on, and then where each open call returns to."""
         return (label, *(memory.slots[slot] for slot in memory.returns(self.program, label)))
 
+    def live_now(self, memory: Memory) -> tuple[list[int], list[int]]:
+        """For a game that waits at a step."""
+        questions = tuple(request.question for request in memory.requests)
+        return self._live_waiting(self.stack(memory, memory.stop), questions)
+
     def turns(self, memory: Memory) -> int:
         """As far as the rules care."""
         return memory.slots[Slot.TURNS] if self.counts_turns else min(memory.slots[Slot.TURNS], 1)
@@ -47,8 +52,7 @@ class Positions:
 
     def key(self, memory: Memory) -> tuple[object, ...]:
         """For a game that waits at a step. Games with one key go on alike, given the same outcomes."""
-        stack = self.stack(memory, memory.stop)
-        slots, lists = self._live_waiting(stack, tuple(request.question for request in memory.requests))
+        stack, (slots, lists) = self.stack(memory, memory.stop), self.live_now(memory)
         values = tuple(memory.slots[slot] for slot in slots)
         contents = tuple(tuple(memory.lists[number]) for number in (*range(len(self.program.piles)), *lists))
         asked = tuple(request._replace(offer=None) for request in memory.requests), frozenset(memory.answers.items())

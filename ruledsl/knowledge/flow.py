@@ -146,6 +146,7 @@ def counters_are_public(ledger: Ledger, only_kept: bool) -> bool:
 
 def fork(ledger: Ledger, branch: Label, following: int) -> None:
     region = ledger.plan.regions[branch]
+    ledger.followers &= following
     ledger.doubts[branch] = ledger.doubts.get(branch, EVERYONE) & following
     for meeting in region.meetings:
         forks = ledger.forks.setdefault(meeting, {})

@@ -124,6 +124,9 @@ class Ledger:
     # Who has been shown a design in a pile, and still knows of one there.
     shown: dict[tuple[int, int], int]
 
+    # Who has known the way taken at every branch since a search last reset this. It is no part of the game.
+    followers: int = EVERYONE
+
     @classmethod
     def blank(
         cls,
@@ -158,6 +161,7 @@ class Ledger:
             self.placed[:],
             self.vague[:],
             dict(self.shown),
+            self.followers,
         )
 
     def key(self) -> tuple[object, ...]:

@@ -19,6 +19,7 @@ from ruledsl.english import counted, joined
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.program import Program, Slot, Study
 from ruledsl.lab.lineup import Lineup, bots_for, describe, equipped, flags_for, policies_for
+from ruledsl.search.stirring import stirrer
 
 
 @frozen(slots=False, eq=False)
@@ -75,7 +76,8 @@ class Trial:
         """Compile now, so that forked workers inherit the code and timing a chunk times only play."""
         seated = self.policies
         if self.searches:
-            self.engine.playouts(Memory.start(self.program, 0), 0, 0, [Policy()] * self.game.players)
+            engine = stirrer(self.game.edition.watched).engine(self.engine_name)
+            engine.playouts(Memory.start(self.program, 0), 0, 0, [Policy()] * self.game.players)
         else:
             self.engine.games(0, 0, 0, seated)
 

@@ -6,22 +6,26 @@ get equal shares, and the worse half is dropped. All answers meet the same deals
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import compress, repeat
+from operator import mul, sub, truediv
 
 from attrs import define
 
 from ruledsl.engine import policies
-from ruledsl.engine.bulk import Batch, Engine
+from ruledsl.engine.bulk import Batch
 from ruledsl.engine.chance import Generator
 from ruledsl.engine.memory import Memory
 from ruledsl.engine.policies import Policy
 from ruledsl.search.redealing import Redealer
+from ruledsl.search.stirring import Loose, stirrer
 from ruledsl.types import Goal
 from ruledsl.views import Decision, Pick
 
 _MOST_ANSWERS = 64
 _OPTIONS_WORTH_LISTING = 10
 _FEW_DEALS, _PLAYOUTS_FOR_A_DEAL, _SPARE_TRIES = 16, 5, 120
+_FITS_IN_A_ROW = 4
 # A lead of the usual size counts at most this much of a win. It steers play where all playouts are won, or all lost.
 _WORTH_OF_A_LEAD = 0.25
 
@@ -37,26 +41,35 @@ class _Trial:
     sizes_of_leads: int = 0
 
     def add(self, batch: Batch, seat: int, seats: int, goal: Goal) -> None:
+        """A loop over the playouts would take longer than playing them did, so it goes by columns."""
         self.playouts += len(batch.endings)
-        sign, has_rivals = 1 if goal.higher_is_better else -1, seats > 1 and goal is not Goal.EVERYONE_WINS
-        for start in range(0, len(batch.scores), seats):
-            mine = batch.scores[start + seat]
-            lead = seats * mine - sum(batch.scores[start : start + seats]) if has_rivals else mine
-            self.leads += sign * lead
-            self.sizes_of_leads += abs(lead)
-            if batch.won[start + seat]:
-                self.wins += 1 / sum(batch.won[start : start + seats]) if has_rivals and not goal.has_a_loser else 1
+        leads, won = list(batch.scores[seat::seats]), batch.won[seat::seats]
+        has_rivals = seats > 1 and goal is not Goal.EVERYONE_WINS
+        if has_rivals:
+            leads = list(map(sub, map(mul, leads, repeat(seats)), _totals(batch.scores, seats)))
+        self.leads += sum(leads) if goal.higher_is_better else -sum(leads)
+        self.sizes_of_leads += sum(map(abs, leads))
+        if has_rivals and not goal.has_a_loser:
+            self.wins += sum(map(truediv, repeat(1), compress(_totals(batch.won, seats), won)))
+        else:
+            self.wins += sum(won)
+
+
+def _totals(column: Sequence[int], seats: int) -> Iterator[int]:
+    """For each playout, over its seats."""
+    return map(sum, zip(*[iter(column)] * seats, strict=True))
 
 
 def best_answer(
-    decision: Decision, redealer: Redealer, engine: Engine, goal: Goal, budget: int, generator: Generator
+    decision: Decision, redealer: Redealer, engine_name: str | None, goal: Goal, budget: int, generator: Generator
 ) -> Pick:
     """It runs at most `budget` playouts."""
     picks = _answers(decision, generator, most=min(_MOST_ANSWERS, max(1, budget // 6)))
-    deals = _deals(redealer, generator, budget) if len(picks) > 1 else []
+    deals, loose = _deals(redealer, generator, budget) if len(picks) > 1 else ([], [])
     if not deals:
         return picks[generator.below(len(picks))]
     seats, seat = redealer.interpreter.program.seats, redealer.seat
+    engine = stirrer(redealer.interpreter).engine(engine_name, loose)
     trials, rounds = [_Trial(pick) for pick in picks], (len(picks) - 1).bit_length()
     for _ in range(rounds):
         share = budget // rounds // len(trials)
@@ -87,17 +100,24 @@ def _answers(decision: Decision, generator: Generator, most: int) -> list[Pick]:
     return list(dict.fromkeys([*passing, *(decision.random_answer(generator) for _ in range(most))]))[:most]
 
 
-def _deals(redealer: Redealer, generator: Generator, budget: int) -> list[Memory]:
-    """Playouts from one deal share its luck, so more deals are worth more than more playouts of each."""
+def _deals(redealer: Redealer, generator: Generator, budget: int) -> tuple[list[Memory], Loose]:
+    """Playouts from one deal share its luck, so more deals are worth more than more playouts of each.
+
+    If any deal of the unseen cards seems to fit what the seat has seen, one will do, with the cards to stir in it.
+    """
     affordable = max(_FEW_DEALS, 4 * budget // redealer.cost)
     wanted = 1 if redealer.has_no_secrets else min(affordable, max(1, budget // _PLAYOUTS_FOR_A_DEAL))
     deals: list[Memory] = []
     for attempt in range(wanted + _SPARE_TRIES):
         if deal := redealer.redeal(generator, lenient=attempt - len(deals) >= _FEW_DEALS):
             deals.append(deal)
+        if len(deals) == attempt + 1 == _FITS_IN_A_ROW:
+            loose = [redealer.loose_cards(deal) for deal in deals]
+            if all(loose):
+                return deals[:1], loose[0]
         if len(deals) == wanted:
             break
-    return deals
+    return deals, []
 
 
 def _after(redealer: Redealer, deal: Memory, pick: Pick, seed: int) -> Memory:

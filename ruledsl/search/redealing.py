@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import assert_never
 
 from attrs import define, frozen
@@ -21,8 +22,8 @@ from ruledsl.engine.interpreter import Interpreter
 from ruledsl.engine.memory import Failure, Memory
 from ruledsl.engine.steps import Answer, Chance, Decide, End, Luck, Outcome, Race, Rest, Step
 from ruledsl.ir.program import Slot
-from ruledsl.knowledge import sight
-from ruledsl.knowledge.tags import derived, includes
+from ruledsl.knowledge import flow, sight
+from ruledsl.knowledge.tags import EVERYONE, derived, in_all, includes
 from ruledsl.knowledge.viewpoint import Viewpoint
 from ruledsl.search.sightings import Clue, Sighting, Testimony, Witness, testify
 from ruledsl.search.trail import Trail
@@ -72,11 +73,28 @@ class Redealer:
         except Failure:
             return None
 
+    def loose_cards(self, deal: Memory) -> list[set[int]]:
+        """A redeal's unseen cards, pool by pool; or none, unless the seat knows all else that still matters."""
+        program, ledger, bit = self.interpreter.program, deal.knowledge, 1 << self.seat
+        slots, lists = self.interpreter.positions.live_now(deal)
+        known = in_all(chain(map(ledger.who.__getitem__, slots), (flow.whole(ledger, number) for number in lists)))
+        if len(deal.requests) > 1 or not known & ledger.followers & bit:
+            return []
+        loose = {card for card, knowers in enumerate(ledger.known) if not knowers & bit} - self._testimony.seen
+        offered = deal.requests[0].options if program.questions[deal.requests[0].question].of_cards else ()
+        if not loose.isdisjoint((*offered, *self.interpreter.positions.held(deal))):
+            return []
+        pools: dict[int, set[int]] = {}
+        for card in loose:
+            pools.setdefault(self._trail.pools[deal.places[card]], set()).add(card)
+        return [cards for _, cards in sorted(pools.items())]
+
     def _dealt(self, generator: Generator) -> Memory:
         program, memory, seen = self.interpreter.program, self._trail.anchor.clone(), self._testimony.seen
         # Each of these says something about what was hidden: how long a search took, or who could act.
         memory.generator.state = memory.waits = memory.decisions = memory.slots[Slot.STEPS] = 0
         memory.slots[Slot.DEADLINE] = limits.STEPS_BETWEEN_DECISIONS
+        _forget_old_rules(memory)
         pools: dict[int, list[int]] = {}
         for number, pile in enumerate(program.piles):
             cards = memory.lists[number]
@@ -107,6 +125,16 @@ class Redealer:
         for slot in program.card_slots:
             memory.slots[slot] = instead.get(memory.slots[slot], memory.slots[slot])
         return memory
+
+
+def _forget_old_rules(memory: Memory) -> None:
+    """No rule is under way at the anchor, so the secrets that their lists still hold can matter no more."""
+    ledger = memory.knowledge
+    ledger.followers = EVERYONE
+    for number in range(len(ledger.plan.sights), len(memory.lists)):
+        if number not in ledger.plan.counter_lists and flow.whole(ledger, number) != EVERYONE:
+            flow.clear(ledger, number, EVERYONE)
+            memory.lists[number].clear()
 
 
 def _shuffled(interpreter: Interpreter, cards: Sequence[int], generator: Generator) -> list[int]:

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 from attrs import evolve
 from studies import simulated
@@ -7,6 +9,7 @@ import ruledsl
 from ruledsl import Bot, Generator, SmartBot
 from ruledsl.api import bots
 from ruledsl.engine import bulk
+from ruledsl.search.stirring import stirrer
 from ruledsl.views import Move
 
 GAMES_WITH_CHOICES = sorted(
@@ -166,6 +169,48 @@ def test_it_uses_what_it_has_been_told():
     hint = 'setup: shuffle deck\nturn:\n    let answer = deck.top.value\n    if answer is 3: say "Warm."'
     game = game_from(GUESS.format(secret=hint))
     assert choice(game, begun(game, 1, Move("shuffle", (0, 1, 3, 4, 5, 2))), 1, 60) == ["3"]
+
+
+DRAW = """
+players 2
+table has deck: pile, face down
+table has aside: pile, face down
+each player has points = 0
+cards in deck:
+    | value  |
+    | 1 to 6 |
+setup:
+    move deck.top to aside
+    shuffle deck
+    show deck.bottom
+turn:
+    {}
+    player chooses guess from 1 to 2
+    set player.points to 100 * aside.top.value + 10 * deck.bottom.value + deck.top.value
+end when turns is 1
+score player.points, highest wins
+"""
+
+
+def test_each_playout_has_its_own_deal_of_just_the_unseen_cards_on_either_engine():
+    game = game_from(DRAW.format("do nothing"))
+    state = begun(game, 1, Move("shuffle", (1, 0, 2, 3, 4)))
+    redealer = state.redealer(1)
+    loose = redealer.loose_cards(deal := redealer.redeal(Generator(1)))
+    redealer.interpreter.take(deal, deal.requests[0], [0])
+    engines = (stirrer(redealer.interpreter).engine(name, loose) for name in ("interpreter", "native"))
+    slow, quick = (engine.playouts(deal, 1, 1000, [Bot().policy] * 2).scores[::2] for engine in engines)
+    # Only the 2 was shown, and it stays at the bottom.
+    deals = {100 * aside + 20 + top for aside, top in permutations((1, 3, 4, 5, 6), 2)}
+    assert slow == quick and set(slow) == deals and all(25 < slow.count(score) < 75 for score in deals)
+
+
+@pytest.mark.parametrize("line", ['if deck.top.value is 3: say "Warm."', "let secret = deck.top.value"])
+def test_cards_are_not_stirred_once_the_rules_have_looked_at_them(line):
+    game = game_from(DRAW.format(line).replace("+ deck.top.value", "+ secret" if "secret" in line else ""))
+    redealer = begun(game, 1, Move("shuffle", (1, 0, 2, 3, 4))).redealer(1)
+    deals = list(filter(None, (redealer.redeal(Generator(n)) for n in range(8))))
+    assert deals and not any(map(redealer.loose_cards, deals))
 
 
 def test_a_card_picked_blind_from_a_hand_is_the_same_card_in_a_redeal():
