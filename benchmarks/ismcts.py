@@ -6,6 +6,7 @@
 Each game is played through both libraries at once, and each bot is asked through its own. Seats 1 and 3 have one bot
 and seats 2 and 4 the other; then the deal is played again the other way round. ISMCTS's simulations are set before each
 deal so that its total time keeps level with `smart`'s. Neither is timed on a choice that has one answer.
+ISMCTS's exploration constant is about twice the standard deviation of a player's return.
 """
 
 import argparse
@@ -49,7 +50,7 @@ def stacked(game, seed, ranks, from_the_top):
 
 
 class Hearts:
-    name, uct_c = "hearts", 26
+    name, uct_c = "hearts", 13
 
     def deal(self, game, theirs, seed):
         """Our game with the same cards, and the seat of each of their players."""
@@ -71,7 +72,7 @@ class Hearts:
 
 
 class Euchre:
-    name, uct_c = "euchre", 4
+    name, uct_c = "euchre", 3
 
     def deal(self, game, theirs, seed):
         # Our dealer is seat 4, and gets the last card of each four where theirs gets the first.

@@ -184,6 +184,35 @@ def test_a_pickled_state_plays_on_alike():
     assert (saved.key(), saved.view(1)) == (state.key(), state.view(1))
 
 
+@pytest.mark.parametrize("name", ["pig", "hearts"])
+def test_a_view_stays_as_it_was_while_the_game_goes_on(name):
+    def answers(view):
+        return [view.decision.best_answer(strategy, ruledsl.Generator(1)) for strategy in game.strategies]
+
+    game, kept = bundled(name), []
+    state = game.start(5)
+    for _ in range(30):
+        seat = state.waiting[0]
+        # The second has its own judge, which is first used once the game has gone on.
+        used, unused = state.view(seat), state.view(seat)
+        kept.append((unused, repr(used), hash(used), answers(used)))
+        state.apply(seat, *used.decision.random_answer(state.bot_generator(seat)))
+    assert [(view, repr(view), hash(view), answers(view)) for view, *_ in kept] == kept
+
+
+@pytest.mark.parametrize("name", ["pig", "hearts"])
+def test_games_played_before_change_no_view(name):
+    worn = bundled(name)
+    for seed in range(3):
+        ruledsl.play(worn, seed=seed)
+    states = [game.start(7) for game in (worn, ruledsl.load(name))]
+    for _ in range(30):
+        seat = states[0].waiting[0]
+        assert states[0].view(seat) == states[1].view(seat)
+        for state in states:
+            state.apply(seat, *state.decision(seat).random_answer(state.bot_generator(seat)))
+
+
 def test_an_impossible_bot_is_refused():
     with pytest.raises(ruledsl.UsageError, match="foul rate is from 0 to 1"):
         ruledsl.play(bundled("pig"), ruledsl.Bot(foul_rate=5))

@@ -18,6 +18,7 @@ from ruledsl.ir.program import Program, Slot
 from ruledsl.search.redealing import Redealer
 from ruledsl.search.trail import Trail
 from ruledsl.telling import displays, faults, outcomes
+from ruledsl.telling.choices import Drawn
 from ruledsl.telling.judging import Judge
 from ruledsl.telling.readers import Reader, reader
 from ruledsl.views import (
@@ -62,13 +63,13 @@ class State:
     # What the latest call did, which is all that a record needs.
     moves: list[Move] = field(factory=list)
     _readers: dict[int | None, Reader] = field(factory=dict, repr=False)
-    _offered: tuple[steps.Decide | None, tuple[Option, ...]] = field(default=(None, ()), repr=False)
+    _offered: tuple[steps.Decide, Drawn] | None = field(default=None, repr=False)
     _displayed: tuple[steps.Step | None, list[displays.Shown]] = field(default=(None, []), repr=False)
 
     @classmethod
     def begin(cls, interpreter: Interpreter, seed: int, names: tuple[str, ...], stepwise: bool, repeat: str) -> State:
         memory = interpreter.start(chance.streams(seed)[0])
-        state = cls(interpreter, memory, seed, names, stepwise, repeat, Trail.begin(memory))
+        state = cls(interpreter, memory, seed, names, stepwise, repeat, Trail.begin(interpreter, memory))
         state._change(None)
         return state
 
@@ -155,18 +156,19 @@ class State:
         turn = slots[Slot.TURN_OWNER] + 1 if slots[Slot.TURNS] and not result else None
         if isinstance(step, steps.Rest):
             turn, is_just_scored = slots[Slot.PLAYER] + 1 or None, step.moment is Moment.SCORED
+        turn = slots[Slot.GOING] or (None if self._interpreter.program.shares_turns else turn)
         return View(
             seat,
             own.table.middle(memory, shown),
             own.table.players(memory, shown, is_just_scored),
-            turn=slots[Slot.GOING] or (None if self._interpreter.program.shares_turns else turn),
-            dealer=slots[Slot.DEALER] + 1,
-            round=slots[Slot.ROUND],
-            events=own.narrator.narrate(memory.events),
-            decision=None if seat is None else self.decision(seat),
-            race=self.race(seat),
-            result=result,
-            teams=own.table.teams(memory),
+            turn,
+            slots[Slot.DEALER] + 1,
+            slots[Slot.ROUND],
+            own.narrator.narrate(memory.events),
+            None if seat is None else self.decision(seat),
+            self._race(seat, step) if isinstance(step, steps.Race) else None,
+            result,
+            own.table.teams(memory),
         )
 
     def _displays(self) -> list[displays.Shown]:
@@ -188,14 +190,12 @@ class State:
 
     def decision(self, seat: int) -> Decision | None:
         own, step = self._reader(seat), self._choice(seat)
-        return step and own.choices.decision(
-            step, self._options(own, step), Judge(self._interpreter, self._memory, step, self.names)
-        )
+        return step and self._drawn(own, step)[1](Judge(self._interpreter, self._memory, step, self.names))
 
-    def _options(self, own: Reader, step: steps.Decide) -> tuple[Option, ...]:
+    def _drawn(self, own: Reader, step: steps.Decide) -> Drawn:
         """A choice's options are wanted to make it, and again to take the answer."""
-        if self._offered[0] is not step:
-            self._offered = step, own.choices.options(self._memory.knowledge, step)
+        if self._offered is None or self._offered[0] is not step:
+            self._offered = step, own.choices.drawn(self._memory.knowledge, step)
         return self._offered[1]
 
     def race(self, seat: int | None = None) -> Race | None:
@@ -229,7 +229,7 @@ class State:
         step = self._choice(seat)
         assert step
         positions = adviser(self._memory, step)
-        return [option for option in self._options(self._reader(seat), step) if option.position in positions]
+        return [option for option in self._drawn(self._reader(seat), step)[0] if option.position in positions]
 
     # Changing it. A move that is refused leaves the state as it was.
 
@@ -238,7 +238,7 @@ class State:
         own, step = self._reader(seat), self._choice(seat)
         if step is None:
             raise IllegalMove(f"{self.names[seat - 1]} has nothing to choose just now.")
-        positions = positions_meant(self._options(own, step), chosen)
+        positions = positions_meant(self._drawn(own, step)[0], chosen)
         self._make(Move(kind_of_move(step), positions, seat), step, positions)
 
     def apply_race(self, arrivals: Iterable[Arrival] = ()) -> None:
@@ -294,7 +294,7 @@ class State:
     def _change(self, step: steps.Step | None, outcome: steps.Outcome = (), move: Move | None = None) -> None:
         """Take a step, by the seed if there is no move, and play on to the next that is waited at."""
         interpreter, memory, trail = self._interpreter, self._memory, self._trail
-        memory.events, self.moves, self._step = [], [], None
+        memory.events, self.moves, self._step, self._displayed = [], [], None, (None, [])
         try:
             while True:
                 if move is None and isinstance(step, steps.Chance):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ruledsl import limits
 from ruledsl.engine import requests
+from ruledsl.engine.memo import Memo
 from ruledsl.engine.memory import RUNNING, Failure, Memory
 from ruledsl.engine.steps import Answer, Decide
 from ruledsl.ir.instructions import Label
@@ -16,6 +17,7 @@ from ruledsl.knowledge import choosing, hearing
 from ruledsl.knowledge.choosing import Offer
 from ruledsl.knowledge.events import Fact, Noted
 from ruledsl.knowledge.hearing import Tagged
+from ruledsl.knowledge.ledger import Ledger
 from ruledsl.knowledge.tags import EVERYONE, Secret, Tag, Telling
 from ruledsl.types import PLAYER
 
@@ -29,6 +31,9 @@ class Asking:
     # Ratings are run as the game is, so that their looking can be judged. A test need only be quick.
     _run_rating: Run
     _run_test: Run
+    # With no secrets, a choice is put and told of just as it was the last time.
+    _asked: Memo[Decide] = field(factory=Memo, init=False)
+    _told: Memo[tuple[list[Tag], Tag, Noted]] = field(factory=Memo, init=False)
 
     def ask(self, memory: Memory, number: int, seat: int, source: int, least: int, most: int, may_pass: int) -> None:
         question, items, asked = self.program.questions[number], memory.lists[source], memory.requests
@@ -46,6 +51,27 @@ class Asking:
         prompt: Sequence[Tagged],
         details: int | None,
     ) -> None:
+        items = memory.lists[source[0]]
+        if number in memory.knowledge.plan.plain_questions:
+            key = (number, len(memory.requests), chooser, terms, prompt, *items)
+            request = self._asked.get(key) or self._asked.keep(
+                key, self._offered(memory, number, chooser, source, terms, prompt, details)
+            )
+        else:
+            request = self._offered(memory, number, chooser, source, terms, prompt, details)
+        memory.requests.append(request)
+        memory.slots[Slot.STEPS] += len(items)
+
+    def _offered(
+        self,
+        memory: Memory,
+        number: int,
+        chooser: Tagged,
+        source: Tagged,
+        terms: tuple[int, int, int],
+        prompt: Sequence[Tagged],
+        details: int | None,
+    ) -> Decide:
         question, items, ledger = self.program.questions[number], memory.lists[source[0]], memory.knowledge
         seat, whose = chooser
         tags, is_blind, known_chooser, known_empty, _, _ = choosing.offer(ledger, question, seat, whose, *source)
@@ -66,8 +92,7 @@ class Asking:
         said = hearing.facts(ledger, question.prompt, prompt) if prompt else ()
         offer = _new(Offer, (tags, is_blind, known_chooser, known_empty, said, beside))
         request = self._request(memory, question, number, seat, options, twins, *terms)
-        memory.requests.append(_new(Decide, (*request[:-1], offer)))
-        memory.slots[Slot.STEPS] += len(items)
+        return _new(Decide, (*request[:-1], offer))
 
     def _request(
         self,
@@ -162,16 +187,21 @@ class Asking:
         ledger, events = memory.knowledge, []
         ledger.marks[picked], ledger.marks[counts] = [], []
         for request in memory.requests:
-            question, offer = self.program.questions[request.question], request.offer
-            assert isinstance(offer, Offer)
-            answer, is_forced = memory.answers[request.number], request.forced is not None
-            tags, count, event = choosing.answer(
-                ledger, question, request.seat, offer, request.options, answer, is_forced
-            )
+            answer = memory.answers[request.number]
+            if request.question in ledger.plan.plain_questions:
+                key = request, answer
+                tags, count, event = self._told.get(key) or self._told.keep(key, self._heard(ledger, request, answer))
+            else:
+                tags, count, event = self._heard(ledger, request, answer)
             ledger.marks[picked] += tags
             ledger.marks[counts].append(count)
             events.append(event)
         return events
+
+    def _heard(self, ledger: Ledger, request: Decide, answer: Answer) -> tuple[list[Tag], Tag, Noted]:
+        assert request.offer
+        question, is_forced = self.program.questions[request.question], request.forced is not None
+        return choosing.answer(ledger, question, request.seat, request.offer, request.options, answer, is_forced)
 
 
 def _aside(

@@ -8,6 +8,7 @@ from typing import assert_never
 
 from ruledsl.engine import piles, requests
 from ruledsl.engine.asking import Asking
+from ruledsl.engine.memo import Memo
 from ruledsl.engine.memory import RUNNING, Failure, Memory, Unsure
 from ruledsl.engine.positions import Positions
 from ruledsl.engine.steps import Chance, Decide, End, Luck, Outcome, Race, Rest, Step
@@ -29,6 +30,10 @@ class Interpreter:
         self.program, self.watched, self.pauses = program, watched, pauses or watched
         self.plan = Plan(program) if watched else None
         self._exits = [block.exit for block in program.blocks]
+        exits = enumerate(self._exits)
+        self._rests = {label: Rest(exit.moment, exit.then) for label, exit in exits if isinstance(exit, ir.Rest)}
+        # With no secrets, the same values always make the same event.
+        self._noted = Memo[Event]()
         self.quick = Interpreter(program, watched=False) if watched else self
         self.asking = Asking(program, self.run, self.quick.run)
         helpers: dict[str, object] = {
@@ -78,9 +83,11 @@ class Interpreter:
             self._end_wait(memory)
         operands, lists = memory.operands, memory.lists
         match exit:
+            case ir.Rest():
+                return self._rests[memory.stop]
             case ir.Roll():
                 name, faces = self.program.dice[exit.die]
-                return Chance(Luck.ROLL, faces, operands[1], die=name)
+                return Chance(Luck.ROLL, faces, operands[1], name)
             case ir.Shuffle():
                 return Chance(Luck.SHUFFLE, lists[operands[0]][:], len(lists[operands[0]]), of_cards=True)
             case ir.Pick():
@@ -90,8 +97,6 @@ class Interpreter:
                 return Race(
                     exit.question, lists[entrants][:], lists[prizes][:], lists[standings][:], (entrants, prizes)
                 )
-            case ir.Rest():
-                return Rest(exit.moment, exit.then)
             case ir.Halt():
                 return End(operands[0])
         raise AssertionError(f"A game does not wait at {exit}.")
@@ -120,6 +125,9 @@ class Interpreter:
                         self.tell(memory, event)
                     self._end_wait(memory)
                 return
+            case Rest():
+                if memory.ledger and step.moment is not ir.Moment.JUNCTION:
+                    flow.rest(memory.ledger)
             case Race():
                 memory.lists[operands[3]][:] = outcome
                 self._end_wait(memory)
@@ -130,9 +138,6 @@ class Interpreter:
                 memory.slots[operands[1]] = step.items[outcome[0]]
             case Chance():
                 piles.shuffle(memory, operands[0], outcome)
-            case Rest():
-                if memory.ledger and step.moment is not ir.Moment.JUNCTION:
-                    flow.rest(memory.ledger)
             case End():
                 raise ValueError("The game is over.")
             case _:
@@ -175,7 +180,13 @@ class Interpreter:
             self.tell(memory, event)
 
     def _note(self, memory: Memory, line: int, values: Sequence[Tagged]) -> None:
-        self.tell(memory, hearing.note(memory.knowledge, line, values))
+        if (ledger := memory.knowledge).plan.has_secrets:
+            self.tell(memory, hearing.note(ledger, line, values))
+            return
+        key: tuple[object, ...] = line, values
+        for index in self.program.lines[line].lists:
+            key += (tuple(memory.lists[values[index][0]]),)
+        self.tell(memory, self._noted.get(key) or self._noted.keep(key, hearing.note(ledger, line, values)))
 
     def _fail(self, memory: Memory, number: int, values: tuple[int, ...]) -> None:
         fault = self.program.faults[number]

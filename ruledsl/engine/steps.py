@@ -6,7 +6,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum, auto
-from itertools import product
+from itertools import product, repeat
 from typing import NamedTuple
 
 from attrs import frozen
@@ -42,7 +42,7 @@ class Chance:
     def sample(self, generator: Generator) -> list[int]:
         if self.kind is Luck.SHUFFLE:
             return generator.arrangement(self.count, self.count)
-        return [generator.below(len(self.items)) for _ in range(self.count)]
+        return list(map(generator.below, repeat(len(self.items), self.count)))
 
     def allows(self, outcome: Outcome) -> bool:
         repeats = self.kind is Luck.SHUFFLE and len(set(outcome)) < self.count

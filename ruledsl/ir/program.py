@@ -93,6 +93,12 @@ class Line:
     # The counters that it is about. None stands for a name that a rule made.
     holdings: tuple[Holding | None, ...] = ()
     question: int = -1
+    # Which of its values are lists.
+    lists: tuple[int, ...] = field(init=False)
+
+    @lists.default
+    def _lists(self) -> tuple[int, ...]:
+        return tuple(index for index, type in enumerate(self.types) if type.kind is Kind.LIST)
 
 
 @define

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import repeat
 from typing import assert_never
 
 from ruledsl.ir.program import Happening, Holding, Line, Slot
@@ -74,7 +75,7 @@ def _hearer(kind: Happening) -> Callable[[Ledger, Line, Sequence[Tagged]], _Hear
 
 
 def facts(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> tuple[Fact, ...]:
-    return tuple([fact(ledger, type, *value) for type, value in zip(line.types, values, strict=True)])
+    return tuple(map(fact, repeat(ledger), line.types, *zip(*values, strict=True))) if values else ()
 
 
 def _said(ledger: Ledger, line: Line, values: Sequence[Tagged]) -> _Heard:

@@ -34,6 +34,12 @@ class Plan:
         counters = [holding for holding in program.holdings if not holding.is_pile]
         self.private = [holding for holding in counters if holding.visibility is not Visibility.EVERYONE]
         self.has_secrets = bool(program.card_designs or self.private or any(q.secret for q in program.questions))
+        # The choices that turn on nothing but their options and the values in their prompts, since nothing is secret.
+        self.plain_questions = {
+            number
+            for number, each in enumerate(program.questions)
+            if not (self.has_secrets or each.several or each.detail or each.prompt.lists)
+        }
         # Each counter and its cell, by its slot or its list.
         self.counter_slots: dict[int, Counter] = {}
         self.counter_lists: dict[int, Counter] = {}

@@ -5,14 +5,14 @@ Every decision has one and few are used, so only what the seat knows is noted at
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, compress, count, pairwise
+from itertools import accumulate, chain, compress, count, pairwise, repeat
 from operator import ne
 from typing import NamedTuple
 
 from ruledsl.ir.program import Slot
 from ruledsl.knowledge import cards, flow
 from ruledsl.knowledge.ledger import Ledger
-from ruledsl.knowledge.tags import EVERYONE, NOBODY, Tag, fresh, presence_of
+from ruledsl.knowledge.tags import EVERYONE, NOBODY, Tag, fresh, in_all, presence_of
 
 _UNPLACED = -1
 
@@ -33,6 +33,13 @@ _Noted = int | _Card | None
 class Redaction:
     """What one seat knows, of all that a question's test and ratings could read. The rest is 0, or a made-up card."""
 
+    # The size of each pile; each card as it lies, pile after pile; those that it knows only the pile of, with the pile;
+    # and each row of what is on the cards. A game with no cards has none.
+    _sizes: Sequence[int] = ()
+    _lying: Sequence[int] = ()
+    _adrift: Sequence[tuple[int, int]] = ()
+    _rows: Sequence[tuple[int, list[int]]] = ()
+
     def __init__(
         self,
         true: Ledger,
@@ -45,25 +52,27 @@ class Redaction:
         plan, slots, who, placed, bit = true.plan, true.slots, true.who, true.placed, 1 << seat
         self._plan, self._question, self._bit = plan, plan.program.questions[question], bit
         self._reading = reading = plan.reading(question)
-        piles = true.lists[: len(plan.sights)]
-        lying = list(chain.from_iterable(piles))
-        self._sizes = list(map(len, piles))
-        # Each card as it lies, pile after pile; those that it knows only the pile of; and the counters on each.
-        self._lying = [card if placed[card] & bit else _UNPLACED for card in lying]
-        self._adrift = [] if true.known == placed else self._cards_adrift(true)
-        self._rows = [[slots[first + card] for card in lying] for first in plan.program.card_rows]
         self._returns = {slot: slots[slot] for slot in returns}
         self._numbers = [slots[slot] if who[slot] & bit else None for slot in reading.slots]
+        if placed:
+            self._note_cards(true)
         self._cards = [self._card(true, slots[slot], who[slot]) for slot in reading.card_slots]
-        self._lists = [self._list(true, number) for number in reading.lists]
+        self._lists = list(map(self._list, repeat(true), reading.lists))
         self._options = self._noted(true, options, tags, self._question.of_cards)
 
     # Noting
 
-    def _cards_adrift(self, true: Ledger) -> list[tuple[int, int]]:
-        known, placed = true.known, true.placed
-        vague = compress(count(), map(ne, known, placed))
-        return [(card, true.places[card]) for card in vague if known[card] & ~placed[card] & self._bit]
+    def _note_cards(self, true: Ledger) -> None:
+        known, placed, bit = true.known, true.placed, self._bit
+        piles = true.lists[: len(self._plan.sights)]
+        lying = list(chain.from_iterable(piles))
+        self._sizes = list(map(len, piles))
+        self._lying = [card if placed[card] & bit else _UNPLACED for card in lying]
+        if known != placed:
+            vague = compress(count(), map(ne, known, placed))
+            self._adrift = [(card, true.places[card]) for card in vague if known[card] & ~placed[card] & bit]
+        if rows := self._plan.program.card_rows:
+            self._rows = [(first, [true.slots[first + card] for card in lying]) for first in rows]
 
     def _list(self, true: Ledger, number: int) -> Sequence[_Noted] | None:
         if not true.lengths[number] & self._bit:
@@ -75,7 +84,9 @@ class Redaction:
 
     def _noted(self, true: Ledger, values: Sequence[int], tags: Sequence[Tag], are_cards: bool) -> Sequence[_Noted]:
         if are_cards:
-            return [self._card(true, value, tag) for value, tag in zip(values, tags, strict=True)]
+            return list(map(self._card, repeat(true), values, tags))
+        if in_all(tags) & self._bit:
+            return tuple(values)
         return [value if tag & self._bit else None for value, tag in zip(values, tags, strict=True)]
 
     def _card(self, true: Ledger, card: int, tag: Tag) -> int | _Card:
@@ -135,7 +146,7 @@ class Redaction:
         ledger = Ledger.blank(plan, [0] * program.slot_count, lists, places, placed[:], placed)
         for slot, noted in (self._slots() | self._returns).items():
             ledger.slots[slot], ledger.who[slot] = _tagged(noted, slot in plan.card_slots)
-        for first, row in zip(program.card_rows, self._rows, strict=True):
+        for first, row in self._rows:
             for card, value in zip(chain.from_iterable(self._piles), row, strict=True):
                 ledger.slots[first + card] = value
         for number, items in zip(self._reading.lists, self._lists, strict=True):

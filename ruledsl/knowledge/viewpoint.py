@@ -240,6 +240,15 @@ class Viewpoint:
         """What a counter holds, if that is one value and no card."""
         return ledger.slots[slot] if self.knows(ledger.who[slot]) else None
 
+    def glance(self, ledger: Ledger, slots: Iterable[int], piles: Iterable[int]) -> list[int | None]:
+        """The same for several, and then the sizes of some piles."""
+        seen = []
+        for slot in slots:
+            seen.append(ledger.slots[slot] if self.knows(ledger.who[slot]) else None)
+        for pile in piles:
+            seen.append(len(ledger.lists[pile]))
+        return seen
+
     def counter(self, ledger: Ledger, holding: Holding, cell: int) -> tuple[Glimpse, ...] | None:
         """None if it does not know how many things a list has."""
         place = holding.first + cell

@@ -130,17 +130,16 @@ def testify(interpreter: Interpreter, trail: Trail, witness: Witness) -> Testimo
             testimony.offered |= {memory.places[card] for each in of_cards for card in each.options if card >= 0}
         if taken is None:
             break
+        outcome, number = taken
         if isinstance(step, Decide):
-            step = memory.requests[taken.number]
+            step = memory.requests[number]
             if step.number in asked:
-                sightings[asked[step.number]] = evolve(
-                    sightings[asked[step.number]], move=requests.tidy(step, taken.outcome)
-                )
+                sightings[asked[step.number]] = evolve(sightings[asked[step.number]], move=requests.tidy(step, outcome))
         elif isinstance(step, Race):
-            sightings[-1] = evolve(sightings[-1], move=taken.outcome)
+            sightings[-1] = evolve(sightings[-1], move=outcome)
         elif isinstance(step, Chance) and step.kind is Luck.SHUFFLE:
-            orders.append([step.items[place] for place in taken.outcome])
+            orders.append([step.items[place] for place in outcome])
             testimony.shuffles.append({})
         memory.events = []
-        interpreter.take(memory, step, taken.outcome)
+        interpreter.take(memory, step, outcome)
     return testimony

@@ -1,12 +1,13 @@
 """Draws the choice or the race that is before one seat."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from itertools import count, repeat
 
 from attrs import evolve
 
 from ruledsl import views
+from ruledsl.engine.memo import Memo
 from ruledsl.engine.steps import Decide, Race
 from ruledsl.english import capitalised, spaced
 from ruledsl.ir.program import Slot
@@ -17,16 +18,20 @@ from ruledsl.telling import counters
 from ruledsl.telling.wording import REMEMBERED, Wording, plain
 from ruledsl.types import NUMBER, UNKNOWN, Kind, Type
 
+# A choice's options, and its decision but for a judge.
+Drawn = tuple[tuple[views.Option, ...], Callable[[views.Judge], views.Decision]]
+
 
 class Choices:
     def __init__(self, viewpoint: Viewpoint, words: Wording) -> None:
         self._viewpoint, self._words, self._program = viewpoint, words, words.program
+        self._plain = Memo[Drawn]()
         self._option, self._heading = (
             lru_cache(REMEMBERED)(self._draw_option),
             lru_cache(REMEMBERED)(self._draw_heading),
         )
 
-    def options(self, ledger: Ledger, step: Decide) -> tuple[views.Option, ...]:
+    def _offered(self, ledger: Ledger, step: Decide) -> tuple[views.Option, ...]:
         question, offer = self._program.questions[step.question], step.offer
         assert offer
         glimpses = self._viewpoint.options(ledger, question.item or NUMBER, step.options, offer.tags)
@@ -79,25 +84,18 @@ class Choices:
         pile = self._program.piles[glimpse.pile]
         return pile.order[glimpse.value] if pile.order else glimpse.value * (pile.keeps_places and sight.is_hand(pile))
 
-    def decision(self, step: Decide, options: tuple[views.Option, ...], judge: views.Judge) -> views.Decision:
-        question = self._program.questions[step.question]
+    def drawn(self, ledger: Ledger, step: Decide) -> Drawn:
+        if step.question not in ledger.plan.plain_questions:
+            return self._draw(ledger, step)
+        return self._plain.get(step) or self._plain.keep(step, self._draw(ledger, step))
+
+    def _draw(self, ledger: Ledger, step: Decide) -> Drawn:
+        question, options = self._program.questions[step.question], self._offered(ledger, step)
         facts = step.offer.prompt if step.offer else ()
         prompt, kind = self._heading(step.question, facts and self._viewpoint.values(question.prompt.types, facts))
-        return views.Decision(
-            step.seat + 1,
-            question.name,
-            prompt,
-            kind,
-            options,
-            question.several,
-            step.least,
-            step.most,
-            step.may_pass,
-            question.pass_label or "pass",
-            question.sealed,
-            None if step.forced is None else tuple(map(options.__getitem__, step.forced)),
-            judge,
-        )
+        forced = None if step.forced is None else tuple(map(options.__getitem__, step.forced))
+        terms = question.several, step.least, step.most, step.may_pass, question.pass_label or "pass", question.sealed
+        return options, partial(views.Decision, step.seat + 1, question.name, prompt, kind, options, *terms, forced)
 
     def _draw_heading(self, number: int, said: tuple[Known, ...]) -> tuple[str, str]:
         """A question's prompt, and the kind of thing that it asks for."""

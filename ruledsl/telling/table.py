@@ -3,7 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
+from attrs import define, field
+
 from ruledsl import views
+from ruledsl.engine.memo import Memo
 from ruledsl.engine.memory import Memory
 from ruledsl.ir.program import Holding, Slot
 from ruledsl.knowledge.ledger import Ledger
@@ -15,9 +18,31 @@ from ruledsl.types import Holder, Kind
 
 _DrawCounter = Callable[[Ledger], views.Counter | None]
 _DrawPile = Callable[[Memory], views.Pile]
-_Area = tuple[list[_DrawCounter], list[_DrawPile]]
+_Drawn = tuple[tuple[views.Counter, ...], tuple[views.Pile, ...]]
 # For each counter and pile, of which a large table has hundreds.
 _VALUES_REMEMBERED = 128
+
+
+@define
+class _Area:
+    """How to draw what the table, a player or a team has."""
+
+    counters: list[_DrawCounter] = field(factory=list)
+    piles: list[_DrawPile] = field(factory=list)
+    # The slots of its plain counters, and the piles of which the seat sees only the size.
+    slots: list[int] = field(factory=list)
+    closed: list[int] = field(factory=list)
+    # If it has only those: a player as last drawn, by what was seen of them.
+    remembered: Memo[views.Player] | None = None
+
+    def drawn(self, memory: Memory) -> _Drawn:
+        ledger, held, piles = memory.knowledge, [], []
+        for draw_counter in self.counters:
+            if (counter := draw_counter(ledger)) is not None:
+                held.append(counter)
+        for draw_pile in self.piles:
+            piles.append(draw_pile(memory))
+        return tuple(held), tuple(piles)
 
 
 class Table:
@@ -30,26 +55,38 @@ class Table:
         self._teams = [self._area(Holder.TEAM, team) for team in range(words.program.teams)]
 
     def middle(self, memory: Memory, shown: Sequence[Shown]) -> views.Area:
-        held, piles = _drawn(self._middle, memory)
+        held, piles = self._middle.drawn(memory)
         return views.Area(held + self._displayed(shown, None) if shown else held, piles)
 
     def players(self, memory: Memory, shown: Sequence[Shown], is_just_scored: bool) -> tuple[views.Player, ...]:
-        program, words, slots, players = self._program, self._words, memory.slots, []
+        program, slots, ledger, players = self._program, memory.slots, memory.knowledge, []
         is_scored = is_just_scored or slots[Slot.ROUND] > 1 or slots[Slot.FINISHED]
         for seat, area in enumerate(self._seats):
-            held, piles = _drawn(area, memory)
-            held = held + self._displayed(shown, seat) if shown else held
-            team = seat % program.teams + 1 if program.teams else None
-            is_out = bool(slots[program.eliminated + seat])
-            score = words.one(program.score_type, slots[program.scores + seat]) if is_scored else None
-            players.append(views.Player(held, piles, seat + 1, words.names[seat], team, is_out, score))
+            score = slots[program.scores + seat] if is_scored else None
+            if (remembered := area.remembered) is None or shown or ledger.shown:
+                players.append(self._player(memory, shown, seat, score))
+                continue
+            seen = (score, slots[program.eliminated + seat], *self._viewpoint.glance(ledger, area.slots, area.closed))
+            players.append(remembered.get(seen) or remembered.keep(seen, self._player(memory, shown, seat, score)))
         return tuple(players)
+
+    def _player(self, memory: Memory, shown: Sequence[Shown], seat: int, score: int | None) -> views.Player:
+        program, (held, piles) = self._program, self._seats[seat].drawn(memory)
+        return views.Player(
+            held + self._displayed(shown, seat) if shown else held,
+            piles,
+            seat + 1,
+            self._words.names[seat],
+            seat % program.teams + 1 if program.teams else None,
+            bool(memory.slots[program.eliminated + seat]),
+            None if score is None else self._words.one(program.score_type, score),
+        )
 
     def teams(self, memory: Memory) -> tuple[views.Team, ...]:
         if not (count := len(self._teams)):
             return ()
         teams = [
-            views.Team(*_drawn(area, memory), tuple(range(number + 1, self._program.seats + 1, count)))
+            views.Team(*area.drawn(memory), tuple(range(number + 1, self._program.seats + 1, count)))
             for number, area in enumerate(self._teams)
         ]
         return tuple(teams) if any(team.counters or team.piles for team in teams) else ()
@@ -66,7 +103,7 @@ class Table:
     # How to draw each thing
 
     def _area(self, holder: Holder, owner: int) -> _Area:
-        held, piles = list[_DrawCounter](), list[_DrawPile]()
+        area = _Area()
         for holding in self._program.holdings:
             if holding.holder is not holder or holding.quiet:
                 continue
@@ -74,14 +111,18 @@ class Table:
                 place = holding.first + owner
                 group = self._program.lists[place] if holding.is_list else (place,)
                 across = (holding.across or len(group)) if len(group) > 1 else 0
-                piles += [self._pile(holding, number, across) for number in group]
+                area.piles += [self._pile(holding, number, across) for number in group]
+                area.closed += filter(self._viewpoint.sees_nothing_of, group)
             elif holding.keys:
-                held.append(partial(self._keyed_counter, holding, owner))
+                area.counters.append(partial(self._keyed_counter, holding, owner))
             elif holding.type.kind in (Kind.LIST, Kind.CARD):
-                held.append(partial(self._any_counter, holding, owner))
+                area.counters.append(partial(self._any_counter, holding, owner))
             else:
-                held.append(self._plain_counter(holding, holding.first + owner))
-        return held, piles
+                area.counters.append(self._plain_counter(holding, holding.first + owner))
+                area.slots.append(holding.first + owner)
+        if (len(area.slots), len(area.closed)) == (len(area.counters), len(area.piles)):
+            area.remembered = Memo()
+        return area
 
     def _keyed_counter(self, holding: Holding, owner: int, ledger: Ledger) -> views.Counter | None:
         viewpoint, keys = self._viewpoint, len(holding.keys)
@@ -121,13 +162,3 @@ class Table:
     def _spot(self, glimpse: Glimpse) -> views.Spot:
         face = None if glimpse.value is None else self._words.face(glimpse.value)
         return views.Spot(face, counters.marks(self._words, glimpse), glimpse.is_face_up)
-
-
-def _drawn(area: _Area, memory: Memory) -> tuple[tuple[views.Counter, ...], tuple[views.Pile, ...]]:
-    ledger, held, piles = memory.knowledge, [], []
-    for draw_counter in area[0]:
-        if (counter := draw_counter(ledger)) is not None:
-            held.append(counter)
-    for draw_pile in area[1]:
-        piles.append(draw_pile(memory))
-    return tuple(held), tuple(piles)
