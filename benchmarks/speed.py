@@ -114,14 +114,14 @@ def row(what, our, their, unit, digits=0):
 
 
 def openspiel(folder):
-    print("| Game | ruledsl | Rollouts | Ratio | evaluate_bots | Ratio |")
+    print("| Game | ruledsl | Rollouts | evaluate_bots | Ratio to the faster | Ratio to evaluate_bots |")
     ratios = []
     for name, (theirs, games) in SHARED_GAMES.items():
         routes = partial(rollouts(folder), theirs.encode()), partial(openspiel_bots, theirs)
-        our, *others = medians(ours(name, "native", 4 * games), *(rate(route, games) for route in routes))
-        ratios.append([our / other for other in others])
-        print(f"| {name} | {our:,.0f} | " + " | ".join(f"{x:,.0f} | {our / x:.3g}" for x in others) + " |", flush=True)
-    print("| Geometric mean | | | {:.3g} | | {:.3g} |".format(*map(geometric_mean, zip(*ratios, strict=True))))
+        our, in_cpp, by_bots = medians(ours(name, "native", 4 * games), *(rate(route, games) for route in routes))
+        ratios.append((our / max(in_cpp, by_bots), our / by_bots))
+        print("| {} | {:,.0f} | {:,.0f} | {:,.0f} | {:.1f} | {:.1f} |".format(name, our, in_cpp, by_bots, *ratios[-1]))
+    print("| Geometric mean | | | | {:.1f} | {:.1f} |".format(*map(geometric_mean, zip(*ratios, strict=True))))
 
 
 def rates(folder):

@@ -67,6 +67,7 @@ _COMPARISONS = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle"}
 # Any number in the rules, times one of these, still fits in 64 bits.
 _SMALL_FACTORS = range(-1000, 1001)
 _LONGEST_INLINED = 700
+_CARDS_MOVED_QUICKLY = 64
 
 
 def entry_type(table: tuple[int, ...]) -> str:
@@ -90,9 +91,15 @@ class Module:
         """If not, the limit on steps keeps a game short, and Ctrl-C can wait until the call returns."""
         program = self.expansion.original
         searches = not self.analysis.routines.keys().isdisjoint(self.expansion.bots.asides.values())
-        sorts = any(isinstance(step, ir.Sort) for block in program.blocks for step in block.instructions)
         arranges = any(question.several or not question.distinct for question in program.questions)
-        return searches or sorts or arranges or bool(program.card_homes)
+        return searches or arranges or self.has_slow_loops
+
+    @cached_property
+    def has_slow_loops(self) -> bool:
+        """If not, the steps between two moves are soon done, and Ctrl-C can wait for the next."""
+        program = self.expansion.original
+        sorts = any(isinstance(step, ir.Sort) for block in program.blocks for step in block.instructions)
+        return sorts or len(program.card_homes) > _CARDS_MOVED_QUICKLY
 
     def resume_points(self, number: int) -> dict[int, ir.Call | None]:
         """The labels at which a routine can be taken up; or their complements, if it is in the middle of a call."""
@@ -295,7 +302,8 @@ class Function:
                 out.store(self._size(items), out.op("add", size, more), "sizes")
             case ir.Check():
                 out.go_on_if(self._test(step.holds), "fault", LIKELY)
-                if isinstance(step.holds, ir.Binary) and step.holds.right == ir.Load(Slot.DEADLINE):
+                is_of_steps = isinstance(step.holds, ir.Binary) and step.holds.right == ir.Load(Slot.DEADLINE)
+                if is_of_steps and self.module.has_slow_loops:
                     self._count_lap()
             case _:
                 raise AssertionError(step)
