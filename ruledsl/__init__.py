@@ -3,6 +3,8 @@
 # Each name is imported when it is first used, so that the command is ready for Ctrl-C before anything slow begins.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ruledsl.agents.agent import Agent
+    from ruledsl.agents.batch import Batch
     from ruledsl.api.bots import Bot, SmartBot, play
     from ruledsl.api.game import Game, GameOption, bundled_games, load, load_text
     from ruledsl.api.state import State
@@ -12,7 +14,9 @@ if TYPE_CHECKING:
     from ruledsl.views import Area, Card, Counter, Decision, Event, Option, Outcome, Pile, Player, Race, Result, View
 
 __all__ = [
+    "Agent",
     "Area",
+    "Batch",
     "Bot",
     "Card",
     "Counter",
@@ -43,7 +47,17 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
-    _HOMES = (".api.bots", ".api.game", ".api.state", ".diagnostics", ".engine.chance", ".views", ".lab.calling")
+    _HOMES = (
+        ".api.bots",
+        ".api.game",
+        ".api.state",
+        ".diagnostics",
+        ".engine.chance",
+        ".views",
+        ".agents.agent",
+        ".agents.batch",
+        ".lab.calling",
+    )
 
     def __getattr__(name: str) -> object:
         from importlib import import_module

@@ -44,6 +44,11 @@ class Edition:
         return 1 if self.is_cooperative else self.program.teams or self.players
 
     @cached_property
+    def derived(self) -> dict[str, object]:
+        """Where higher layers keep what they have worked out from it, for as long as it lasts."""
+        return {}
+
+    @cached_property
     def watched(self) -> Interpreter:
         return Interpreter(self.program, watched=True)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import ClassVar
 
 from attrs import define, evolve, field
@@ -10,7 +11,9 @@ from attrs import define, evolve, field
 from ruledsl.api.game import Game
 from ruledsl.api.state import State
 from ruledsl.engine.chance import Generator
-from ruledsl.engine.policies import Adviser, Policy, random_moments
+from ruledsl.engine.memory import Memory
+from ruledsl.engine.policies import Policy, random_moments
+from ruledsl.engine.steps import Answer, Decide, Race
 from ruledsl.search import halving
 from ruledsl.search.redealing import Redealer
 from ruledsl.views import Event, Option, View
@@ -61,10 +64,19 @@ class SmartBot(Bot):
 
 
 @define
-class AdvisedBot(Bot):
-    """For ruledsl's own tools, and no part of the API. It sees the game's memory, so the game must have no secrets."""
+class Insider(Bot):
+    """For ruledsl's own bots, and no part of the API. It gets the game's memory, and must keep to its seat."""
 
-    adviser: Adviser = field(kw_only=True)
+    def _join(self, game: Game) -> Game:
+        """The same game, keeping track of whatever it needs."""
+        return game
+
+    def _answer(self, memory: Memory, step: Decide) -> Answer:
+        raise NotImplementedError
+
+    def _enter(self, memory: Memory, step: Race, seat: int) -> Answer:
+        """The places, among the entries that a seat may make, of those that it does."""
+        raise NotImplementedError
 
 
 Timed = tuple[float, int, Option]
@@ -77,8 +89,8 @@ def answer(state: State, view: View, bot: Bot) -> None:
     chosen: Option | Sequence[Option]
     if forced is not None:
         chosen = forced
-    elif isinstance(bot, AdvisedBot):
-        chosen = state.advised(seat, bot.adviser)
+    elif isinstance(bot, Insider):
+        chosen = state.advised(seat, bot._answer)
     else:
         with state.explaining():
             generator = state.bot_generator(seat)
@@ -92,7 +104,12 @@ def answer(state: State, view: View, bot: Bot) -> None:
 
 def reactions(state: State, view: View, bot: Bot) -> list[Timed]:
     assert view.seat
-    acted = bot.react(view, state.fair_options(view.seat, bot.strategy), state.bot_generator(view.seat))
+    if isinstance(bot, Insider) and isinstance(step := state._step, Race) and view.race:
+        with state.explaining():
+            wanted = tuple(view.race.options[place] for place in bot._enter(state._memory, step, view.seat - 1))
+    else:
+        wanted = state.fair_options(view.seat, bot.strategy)
+    acted = bot.react(view, wanted, state.bot_generator(view.seat))
     return [(seconds, view.seat, option) for option, seconds in acted.items()]
 
 
@@ -100,10 +117,20 @@ def close_race(state: State, timed: Sequence[Timed]) -> None:
     state.apply_race((seat, option) for _, seat, option in sorted(timed, key=lambda arrival: arrival[0]))
 
 
+def _searching_in(game: Game, bot: Bot) -> Bot:
+    """A search must use the very program that is being played."""
+    if isinstance(bot, SmartBot):
+        (bot := copy(bot)).game = game
+    return bot
+
+
 def play(game: Game, bots: Bot | Sequence[Bot] | None = None, seed: int | None = None) -> State:
     """Play a whole game with one bot in every seat, or one for each, and give its last state."""
     seated = list(bots) if isinstance(bots, Sequence) else [bots or Bot()] * game.players
     game.check_policies([bot.policy for bot in seated])
+    for insider in (bot for bot in seated if isinstance(bot, Insider)):
+        game = insider._join(game)
+        seated = [_searching_in(game, bot) for bot in seated]
     state = game.start(seed)
     news: dict[int, list[Event]] = {seat: [] for seat in range(1, game.players + 1)}
 

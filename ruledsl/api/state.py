@@ -228,7 +228,8 @@ class State:
         """For ruledsl's own bots, and no part of the API."""
         step = self._choice(seat)
         assert step
-        positions = adviser(self._memory, step)
+        with self.explaining():
+            positions = adviser(self._memory, step)
         return [option for option in self._drawn(self._reader(seat), step)[0] if option.position in positions]
 
     # Changing it. A move that is refused leaves the state as it was.

@@ -397,7 +397,7 @@ class Secrets:
     lasting: set[Variable] = field(factory=set)
     names_read: dict[Ask | Race, dict[Variable, None]] = field(factory=dict)
     # The choices whose options come from another's private list, and those whose test may read another's secrets.
-    blind: set[Ask] = field(factory=set)
+    blind: set[Ask | Race] = field(factory=set)
     secret_tests: set[Ask] = field(factory=set)
     # The uses of `random` whose result goes into a private counter.
     unseen_picks: set[BuiltIn] = field(factory=set)

@@ -77,6 +77,8 @@ class Tracer:
     # The rules' names, and the counters, that tests and ratings have read; and the reads that were only for a size.
     reads: list[model.Read | model.Held] = field(factory=list)
     counted: set[model.Term] = field(factory=set)
+    # If it is given, only these of the `quiet` counters and of the names that are changed may hold secrets.
+    doubted: set[object] | None = None
     _results: dict[object, Trace] = field(factory=dict)
 
     def term(self, term: model.Term) -> Trace:
@@ -121,7 +123,10 @@ class Tracer:
             self.reads.append(read)
             # Whether the chooser knows the name itself is found out in play, but not what a pile holds.
             return Trace(faces=UNTRACED if read.type.leaf.kind is Kind.PILE else frozenset(), who=trace.who)
-        return evolve(trace, origins=trace.origins | UNTRACED, who=None) if variable.changed else trace
+        if not variable.changed:
+            return trace
+        is_doubted = self.doubted is None or variable in self.doubted
+        return evolve(trace, origins=trace.origins | (UNTRACED if is_doubted else frozenset()), who=None)
 
     def _held(self, held: model.Held) -> Trace:
         holding, owner = held.holding, self.term(held.owner) if held.owner else Trace()
@@ -136,7 +141,8 @@ class Tracer:
         item = holding.type.item or holding.type
         # A hidden list of anything but dice may be hidden only to keep it off the table.
         lists = secret if holding.visibility not in _NOT_PLAYERS_OWN or item.die else frozenset()
-        origins = owner.origins | secret | (UNTRACED if item.kind is Kind.CARD else frozenset())
+        is_doubted = item.kind is Kind.CARD or (holding.quiet and holding in (self.doubted or ()))
+        origins = owner.origins | secret | (UNTRACED if is_doubted else frozenset())
         return Trace(origins, UNTRACED, lists, who=None if held.owner else holding.name)
 
     def _built_in(self, use: model.BuiltIn) -> Trace:

@@ -17,7 +17,7 @@ from ruledsl.types import Holder, Kind, Visibility
 
 
 def foresee(rules: model.Rules, report: Report) -> model.Secrets:
-    survey = _Survey()
+    survey = Survey()
     for stage, routine in rules.life_cycle.items():
         if routine.acts:
             survey.reach(routine, ())
@@ -48,7 +48,7 @@ class _Leak(NamedTuple):
     is_public: bool = False
 
 
-def _warn(survey: _Survey, report: Report) -> None:
+def _warn(survey: Survey, report: Report) -> None:
     """Whatever is shown anywhere may have been shown by then, so only what never is gets a warning."""
     for span, leak in survey.leaks.items():
         shown = survey.shown_to_all if leak.is_public else survey.shown
@@ -59,7 +59,7 @@ def _warn(survey: _Survey, report: Report) -> None:
             report.warn(span, leak.message.format(what), leak.hint, code=Code.GIVES_SECRET_AWAY)
 
 
-def _unknown_to(seat: Trace, origins: Iterable[Origin]) -> frozenset[Origin]:
+def unknown_to(seat: Trace, origins: Iterable[Origin]) -> frozenset[Origin]:
     """Being the one who is asked tells a player whatever that turned on."""
     theirs = (o for o in origins if o not in seat.origins and (o.keeper is None or o.keeper != seat.who))
     return frozenset(o._replace(is_sure=o.is_sure and (seat.who is not None or o.keeper is None)) for o in theirs)
@@ -71,7 +71,7 @@ def _but_for_cards(origins: Iterable[Origin]) -> frozenset[Origin]:
 
 
 @define
-class _Survey:
+class Survey:
     tracer: Tracer = field(factory=Tracer)
     # Nothing needs to be kept any longer in this one.
     ending: model.Routine | None = None
@@ -271,7 +271,7 @@ class _Survey:
         chooser, source = tracer.term(ask.chooser), tracer.term(ask.source)
         terms = (ask.may_pass, *(ask.amount or ()))
         shaping = joined([source, *(tracer.term(term) for term in terms if term)]).origins
-        if (ask.source.type.element or ask.source.type).kind is not Kind.CARD and _unknown_to(
+        if (ask.source.type.element or ask.source.type).kind is not Kind.CARD and unknown_to(
             Trace(who=chooser.who), source.lists
         ):
             found.blind.add(ask)
@@ -280,10 +280,10 @@ class _Survey:
         if ask.condition:
             tested = self._aside(ask, Purpose.TEST, (model.Act(ask.span, Verb.GIVE, (ask.condition,)),)).origins
             shaping |= tested
-            found.secret_tests.update([ask] if _unknown_to(Trace(who=chooser.who), tested) else [])
+            found.secret_tests.update([ask] if unknown_to(Trace(who=chooser.who), tested) else [])
         message = "These options turn on {}, so offering them gives something away to whoever chooses."
         hint = "If that is meant, `show` it to them first. If not, offer options that do not depend on it."
-        self.leaks[ask.source.span] = _Leak(_unknown_to(chooser, shaping), message, hint)
+        self.leaks[ask.source.span] = _Leak(unknown_to(chooser, shaping), message, hint)
         if not ask.secret and not chooser.origins:
             self._names_someone(ask.chooser.span, "who makes this choice", "Write `secretly` here")
         self._rate(ask, chooser, {ask.variable})
@@ -303,6 +303,7 @@ class _Survey:
         self._name(race.entrant, Trace())
         if race.prize and race.prizes:
             prizes = self.tracer.term(race.prizes)
+            self._found.blind.update([race] if prizes.lists and race.prize.type.kind is not Kind.CARD else [])
             self._name(race.prize, evolve(prizes, lists=frozenset(), who=None))
             self.in_the_open(
                 race.prizes.span, Trace(prizes.origins - (frozenset() if prizes.is_sifted else prizes.lists))
@@ -331,7 +332,7 @@ class _Survey:
             message = "A bot may not know this, as it comes from {}. Looking at it would stop the game."
             hint = "Leave it out, or `show` it before the choice."
             # In a strategy, `player` is the rater too. What nobody keeps is found below, where it is named.
-            theirs = _unknown_to(Trace(who=self.tracer.player.who), _unknown_to(rater, origins))
+            theirs = unknown_to(Trace(who=self.tracer.player.who), unknown_to(rater, origins))
             in_piles = (o for o in theirs if isinstance(o.secret, model.Holding) and (o.secret.is_pile or o.keeper))
             self.leaks[rating.span] = _Leak(frozenset(in_piles), message, hint)
             for read in self.tracer.reads:
@@ -340,7 +341,7 @@ class _Survey:
                     origins = frozenset([Origin(read.holding, None, read.holding.visibility is Visibility.NOBODY)])
                 else:
                     origins = frozenset() if read.variable in subjects else self.tracer.names[read.variable].origins
-                self.leaks[read.span] = _Leak(_unknown_to(rater, origins), message, hint)
+                self.leaks[read.span] = _Leak(unknown_to(rater, origins), message, hint)
 
 
 def _who(variable: model.Variable) -> Who:

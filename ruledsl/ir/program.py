@@ -129,6 +129,8 @@ class Question:
     is_voluntary: bool = False
     # Whether its options come out of a private list, and so are picked by place if the chooser does not know them.
     may_be_blind: bool = False
+    # For agents, who are offered such options by place whatever they know.
+    is_always_blind: bool = False
     # Whether the options are known to be all different, and not cards.
     distinct: bool = False
     # Whether having no legal answer is a pass, rather than a fault.
@@ -285,6 +287,21 @@ class Named:
     place: int
 
 
+@frozen
+class Memo:
+    """The last that was told at one place in the rules: to all, or with a run of `width` slots for each seat.
+
+    For cards, a run has how many there were of each design. Otherwise it has how many values, and then those.
+    """
+
+    name: str
+    span: Span
+    type: Type
+    is_private: bool
+    first: int
+    width: int
+
+
 class Study(Enum):
     """What a program can be asked to keep track of, besides the game. None changes the game that a seed gives."""
 
@@ -293,6 +310,7 @@ class Study(Enum):
     CARDS = auto()
     CHOICES = auto()
     SIGHTINGS = auto()
+    MEMOS = auto()
 
 
 @define(eq=False, slots=False)
@@ -334,6 +352,7 @@ class Program:
     displays: list[Display] = field(factory=list)
     # If asked for.
     measures: list[Measured] = field(factory=list)
+    memos: list[Memo] = field(factory=list)
     holders: Holders | None = None
     # By the number of the question.
     answers: dict[int, Answers] = field(factory=dict)

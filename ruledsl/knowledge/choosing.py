@@ -29,7 +29,7 @@ def offer(ledger: Ledger, question: Question, seat: int, whose: Tag, source: int
     """With a tag for each item of the list. To be offered a value is to be told it, unless the choice is blind."""
     items, own = ledger.lists[source], 1 << seat
     tags = flow.items(ledger, source, where)
-    is_blind = question.may_be_blind and not includes(in_all(tags), seat)
+    is_blind = question.is_always_blind or (question.may_be_blind and not includes(in_all(tags), seat))
     flow.disclose(ledger, [whose], own)
     if question.of_cards:
         tags = [

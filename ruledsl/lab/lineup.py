@@ -7,12 +7,14 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import define, evolve, field, frozen
 
-from ruledsl.api.bots import AdvisedBot, Bot, SmartBot
+from ruledsl.api.bots import Bot, Insider, SmartBot
 from ruledsl.api.game import Game
 from ruledsl.diagnostics import UsageError
-from ruledsl.engine.policies import Policy
+from ruledsl.engine.memory import Memory
+from ruledsl.engine.policies import Adviser, Policy
+from ruledsl.engine.steps import Answer, Decide
 from ruledsl.english import counted, quoted, suggestion
 from ruledsl.ir.program import Study
 from ruledsl.lab import extras
@@ -112,12 +114,20 @@ def policies_for(lineup: Lineup, game: Game) -> list[Policy]:
     return [evolve(sitter.policy, adviser=advisers.get(sitter.aim)) for sitter in lineup]
 
 
+@define
+class _Advised(Insider):
+    adviser: Adviser = field(kw_only=True)
+
+    def _answer(self, memory: Memory, step: Decide) -> Answer:
+        return self.adviser(memory, step)
+
+
 def bots_for(lineup: Lineup, game: Game, engine: str | None = None) -> list[Bot]:
     def bot(sitter: Sitter, policy: Policy) -> Bot:
         if sitter.playouts:
             return SmartBot("", policy.reaction, policy.foul_rate, game=game, playouts=sitter.playouts, engine=engine)
         return (
-            AdvisedBot(adviser=policy.adviser)
+            _Advised(adviser=policy.adviser)
             if policy.adviser
             else Bot(policy.strategy, policy.reaction, policy.foul_rate)
         )

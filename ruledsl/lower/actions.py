@@ -8,7 +8,7 @@ from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Operand
 from ruledsl.ir.program import Happening, Junction, Slot
 from ruledsl.knowledge import sight
-from ruledsl.lower import holders, marks, seating, sightings, values
+from ruledsl.lower import holders, marks, memos, seating, sightings, values
 from ruledsl.lower.builder import Part, between, op
 from ruledsl.lower.context import Context
 from ruledsl.lower.values import queries
@@ -227,6 +227,7 @@ def show(context: Context, act: model.Act) -> None:
         context.spend(ir.Size(shown), act.span)
     if (type.item or type).kind is Kind.CARD:
         sightings.shown(context, shown, type.kind is Kind.LIST)
+    memos.shown(context, act, type, shown, [seats for _, seats in to_whom])
     whose = (types.PILE if (type.item or type).kind is Kind.CARD else PLAYER, owner)
     name = (subject.variable.name,) if isinstance(subject, model.Read) else ()
     context.note(Happening.SHOW, whose, (type, shown), *to_whom, text=name, holdings=(context.holding(subject),))
@@ -257,6 +258,7 @@ def roll(context: Context, act: model.Act) -> None:
     else:
         assert isinstance(target, model.Read)
         context.write(target.variable, rolled)
+        memos.rolled(context, act, target.type, rolled)
     told = ((PLAYER, _ACTOR), (PLAYER, owner), (types.NUMBER, count), (types.list_of(die.face_type), faces))
     context.note(Happening.ROLL, *told, when=op("<", 0, count), holdings=(context.holding(target),))
 

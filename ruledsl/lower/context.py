@@ -13,6 +13,7 @@ from attrs import define, field
 from ruledsl import limits
 from ruledsl.check import model
 from ruledsl.check.kinds import Field, Function, Name
+from ruledsl.check.openness import Doubts, doubts
 from ruledsl.diagnostics import Span
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Operand
@@ -209,6 +210,10 @@ class Context(Builder):
         self.undoings.append(step(slot, ir.Load(saved)))
         yield
         self.emit(self.undoings.pop())
+
+    @cached_property
+    def doubts(self) -> Doubts:
+        return doubts(self.rules)
 
     def study_row(self, count: int) -> int:
         self.program.study_rows.append(first := self.row(count))

@@ -8,8 +8,8 @@ from ruledsl.check import model
 from ruledsl.check.kinds import Clause, Field, Name, Op
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Operand, Standing
-from ruledsl.ir.program import Happening, Junction, Line, Question
-from ruledsl.lower import looking, values
+from ruledsl.ir.program import Happening, Junction, Line, Question, Study
+from ruledsl.lower import looking, memos, values
 from ruledsl.lower.answers import Census
 from ruledsl.lower.builder import negated, op
 from ruledsl.lower.context import Context, Purpose
@@ -26,7 +26,7 @@ def decide(context: Context, node: model.Decide, block: LowerBlock) -> None:
     asked = [_ask(context, ask, room) for ask in node.asks]
     answers = _Answers(context, None)
     answers.count(asked)
-    counts = [answers.take(ask, index) for index, ask in enumerate(node.asks)]
+    counts = [answers.take(ask, index, asked[index][0]) for index, ask in enumerate(node.asks)]
     for ask, count in zip(node.asks, counts, strict=True):
         _follow_answer(context, ask, count, block)
 
@@ -43,7 +43,7 @@ def decide_each(context: Context, node: model.DecideEach, block: LowerBlock) -> 
         answers.count_each(census, players)
     with context.counting(0, ir.Size(players)) as index:
         context.write(node.player, ir.Item(players, index))
-        _follow_answer(context, node.ask, answers.take(node.ask, index), block)
+        _follow_answer(context, node.ask, answers.take(node.ask, index, ir.Item(players, index)), block)
         block(context, node.body)
 
 
@@ -67,6 +67,7 @@ def _ask(context: Context, ask: model.Ask, room: int | None, seat_slot: int | No
             context.emit(ir.Append(details, values.value(context, ask.showing.body)))
     may_pass = context.pin(values.value(context, ask.may_pass))
     text, prompt = values.sentence(context, ask.prompt)
+    memos.asked(context, ask, seat, prompt)
     secrets, item = context.rules.secrets, ask.source.type.element or types.UNKNOWN
     lines = context.program.lines
     told = (PLAYER, types.list_of(item), types.YES_NO)
@@ -83,6 +84,7 @@ def _ask(context: Context, ask: model.Ask, room: int | None, seat_slot: int | No
         is_quiet=ask.is_quiet,
         is_voluntary=not (isinstance(ask.may_pass, model.Constant) and not ask.may_pass.value),
         may_be_blind=ask in secrets.blind,
+        is_always_blind=ask in secrets.blind and Study.MEMOS in context.studies,
         tests_secrets=ask in secrets.secret_tests,
         several=ask.amount is not None,
         sealed=room is not None or ask.secret,
@@ -174,7 +176,7 @@ class _Answers:
                 census.take(ir.Item(players, index), self.picked, ir.Load(first), ir.Item(self.counts, index))
                 context.increase(first, ir.Item(self.counts, index))
 
-    def take(self, ask: model.Ask, index: Operand) -> Operand:
+    def take(self, ask: model.Ask, index: Operand, seat: Operand) -> Operand:
         context, variable = self.context, ask.variable
         count, first, home = context.pin(ir.Item(self.counts, index)), ir.Load(self.taken), context.home(variable)
         if ask.amount:
@@ -185,6 +187,7 @@ class _Answers:
             context.store(home, types.ABSENT_VALUE)
             with context.when(count if ask.optional else 1):
                 context.store(home, ir.Item(self.picked, first))
+        memos.answered(context, ask, seat, (self.picked, first, count))
         context.increase(self.taken, count)
         context.note_witnesses(variable, ir.Load(home))
         return count
@@ -234,7 +237,7 @@ def race(context: Context, node: model.Race, block: LowerBlock) -> None:
     asked = Question(node.entrant.name, node.span, context.routine, item, Line(Happening.SAY, (), (node.cry,)))
     asked.seat_slot, asked.subject = context.home(node.entrant), context.home(node.prize) if node.prize else None
     asked.ratings, asked.has_places = _ratings(context, node.ratings), node.places is not None
-    asked.is_race = True
+    asked.is_race, asked.is_always_blind = True, node in context.rules.secrets.blind
     asked.is_by_invitation = isinstance(node.fair, model.Constant) and not isinstance(node.allowed, model.Constant)
     places = ir.Load(context.made_public(values.value(context, node.places))) if node.places else None
     question = _put_question(context, asked, node)

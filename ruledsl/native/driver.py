@@ -35,6 +35,12 @@ def module_text(layout: Layout, resumes: bool) -> str:
     return joined(module, [*parts, _play(module, resumes)])
 
 
+def main_alone(module: Module) -> str:
+    """For a program whose main routine has a loop of its own. Its entry takes only the memory, and gives nothing."""
+    entry = f"define void @{ENTRY}(ptr noalias %m) {{\n%outcome = call fastcc {OUTCOME} @run0(ptr %m)\nret void\n}}"
+    return joined(module, [*(Function(module, number).text() for number in module.analysis.routines), entry])
+
+
 def joined(module: Module, functions: list[str]) -> str:
     parts = [*functions, UNINTERRUPTED]
     for table, name in module.tables.items():

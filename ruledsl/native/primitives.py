@@ -28,6 +28,10 @@ REAL_PLUS, REAL_MINUS, REAL_TIMES, REAL_OVER, REAL_LESS, RATIO = "fadd", "fsub",
 PEEKS = {width: f"peek i{8 * width}" for width in (1, 4, 8)}
 
 
+# The width of a `Poke` that adds its value to a float.
+ADD_TO_FLOAT = -4
+
+
 @frozen
 class Poke:
     width: int

@@ -1,6 +1,15 @@
 """LLVM for the primitives that reach outside a game: arrays at an address, and doubles."""
 
-from ruledsl.native.primitives import PEEKS, RATIO, REAL_LESS, REAL_MINUS, REAL_OVER, REAL_PLUS, REAL_TIMES
+from ruledsl.native.primitives import (
+    ADD_TO_FLOAT,
+    PEEKS,
+    RATIO,
+    REAL_LESS,
+    REAL_MINUS,
+    REAL_OVER,
+    REAL_PLUS,
+    REAL_TIMES,
+)
 from ruledsl.native.writer import Value, Writer
 
 _WIDTHS = {operator: width for width, operator in PEEKS.items()}
@@ -17,6 +26,11 @@ def binary(out: Writer, operator: str, left: Value, right: Value) -> str:
 
 
 def poke(out: Writer, width: int, address: Value, index: Value, value: Value) -> None:
+    if width == ADD_TO_FLOAT:
+        cell = _cell(out, -width, address, index)
+        total = f"fadd float {out.value(f'load float, ptr {cell}')}, {out.value(f'sitofp i64 {value} to float')}"
+        out.do(f"store float {out.value(total)}, ptr {cell}")
+        return
     narrowed = value if width == 8 else out.value(f"trunc i64 {value} to i{8 * width}")
     out.do(f"store i{8 * width} {narrowed}, ptr {_cell(out, width, address, index)}")
 

@@ -6,7 +6,7 @@ played on alike, and for as long as the seat's `evidence` is the same in both, s
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 
 from attrs import asdict, define, evolve, field
@@ -25,6 +25,7 @@ from ruledsl.knowledge.events import Event
 from ruledsl.testing.evidence import Camera, places_in_the_rules
 from ruledsl.views import View
 
+Told = Callable[[State, int], object]
 _STEPS_AFTER_A_FORK = 120
 # Each try moves only two cards.
 _MORE_TRIES_OF_A_SHUFFLE = 4
@@ -43,11 +44,14 @@ def can_fork(state: State) -> bool:
     return isinstance(step, Chance) or (isinstance(step, Decide) and step.forced is None)
 
 
-def check_secrecy(forks: Sequence[State], generator: Generator, most_steps: int) -> int:
-    """Try each state with each seat, until the steps are used up. Gives how many pairs of views were compared."""
+def check_secrecy(forks: Sequence[State], generator: Generator, most_steps: int, told: Told | None = None) -> int:
+    """Try each state with each seat, until the steps are used up. Gives how many pairs of views were compared.
+
+    `told` gives what a seat from 0 is told by some other way than its view, which is then compared instead.
+    """
     if not forks or not forks[0]._memory.knowledge.plan.has_secrets:
         return 0
-    audit = _Audit(forks[0]._program, generator)
+    audit = _Audit(forks[0]._program, generator, told)
     shuffles = [state for state in forks if isinstance(state._step, Chance) and state._step.kind is Luck.SHUFFLE]
     seats = range(audit.program.seats + 1)
     pairs = [(state, seat) for state in (*forks, *shuffles * _MORE_TRIES_OF_A_SHUFFLE) for seat in seats]
@@ -63,6 +67,7 @@ def check_secrecy(forks: Sequence[State], generator: Generator, most_steps: int)
 class _Audit:
     program: Program
     _generator: Generator
+    _told: Told | None
     steps: int = 0
     compared: int = 0
     _interpreter: _Filmed = field(init=False)
@@ -101,7 +106,7 @@ class _Audit:
 
     def _film(
         self, state: State, seat: int, outcome: Outcome, seed: int, script: dict[tuple[int, int, int], list[int]]
-    ) -> Iterator[tuple[list[object], View]]:
+    ) -> Iterator[tuple[list[object], object]]:
         """At each step that the seat is sure to see: what it has noticed since the last, and its view."""
         interpreter, memory = self._interpreter, state._memory.clone()
         camera, step, met = Camera(self.program, self._places, seat), interpreter.step(memory), dict[object, int]()
@@ -114,9 +119,7 @@ class _Audit:
                 camera.look(memory)
                 step = interpreter.step(memory)
                 if camera.waiting(memory, step):
-                    view = evolve(state, memory=memory, step=step).view(seat + 1 if seat < self.program.seats else None)
-                    # How many choices were forced is told only once nothing is at stake.
-                    yield camera.noticed, evolve(view, result=view.result and evolve(view.result, decisions=0))
+                    yield camera.noticed, (self._told or _view)(evolve(state, memory=memory, step=step), seat)
                     camera.noticed, memory.events = [], []
                 if isinstance(step, End):
                     return
@@ -144,6 +147,12 @@ class _Audit:
         wanted = script.setdefault(key, [actions[position] for position in outcome])
         same = [position for position, action in enumerate(actions) if action in wanted]
         return same if len(same) == len(wanted) and self._interpreter.allows(memory, step, same) else outcome
+
+
+def _view(state: State, seat: int) -> View:
+    view = state.view(seat + 1 if seat < state._program.seats else None)
+    # How many choices were forced is told only once nothing is at stake.
+    return evolve(view, result=view.result and evolve(view.result, decisions=0))
 
 
 def _difference(one: object, other: object) -> str:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
 from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label
 from ruledsl.ir.program import Block, Junction, Position, Program, Slot
+from ruledsl.ir.reach import reached
 
 _FINISHING = ir.Store(Slot.FINISHED, 1)
 
@@ -27,7 +27,7 @@ class Marked:
 
 def mark(program: Program, strategies: frozenset[str], with_measures: bool = True) -> Marked:
     blocks, resumes = list(program.blocks), {}
-    shuffles = any(isinstance(blocks[label].exit, ir.Shuffle) for label in _reached(program, strategies))
+    shuffles = any(isinstance(blocks[label].exit, ir.Shuffle) for label in reached(program, strategies))
     cuts: dict[Label, list[int]] = defaultdict(list)
     for (label, index), kind in program.junctions.items():
         cuts[label] += [index] * (shuffles or Junction.BEFORE_BRANCHING in kind)
@@ -42,7 +42,7 @@ def mark(program: Program, strategies: frozenset[str], with_measures: bool = Tru
     over = len(blocks)
     blocks = [_bare(program, block, with_measures) for block in blocks] + [Block(0, [], ir.Halt(1))]
     marked = evolve(program, blocks=blocks, measures=program.measures * with_measures)
-    kept = {over, *_reached(marked, strategies)}
+    kept = {over, *reached(marked, strategies)}
     marked.blocks = [block if label in kept else Block(block.routine) for label, block in enumerate(blocks)]
     return Marked(marked, resumes, kinds, over)
 
@@ -65,21 +65,3 @@ def _only_counts(program: Program, step: ir.Instruction) -> bool:
     rows = set(program.study_rows) - {measure.first for measure in program.measures}
     in_a_row = isinstance(slot, int) and any(0 <= slot - first < program.rows.get(first, 1) for first in rows)
     return in_a_row or slot in program.loops
-
-
-def _reached(program: Program, strategies: frozenset[str]) -> Iterator[Label]:
-    waiting, seen = [program.start], set()
-    while waiting:
-        if (label := waiting.pop()) in seen:
-            continue
-        seen.add(label)
-        yield label
-        block = program.blocks[label]
-        waiting += ir.successors(block.exit)
-        if isinstance(block.exit, ir.Call):
-            waiting.append(program.routines[block.exit.routine].entry)
-        for step in (*block.instructions, block.exit):
-            if isinstance(step, ir.Ask | ir.Race):
-                question = program.questions[step.question]
-                waiting += [start for name, start in question.ratings.items() if name in strategies]
-                waiting += [] if question.test is None else [question.test]

@@ -25,10 +25,9 @@ from ruledsl.lab.exact.machine.shapes import START, Shapes
 from ruledsl.lab.exact.reading import Savings
 from ruledsl.native import compiler, driver
 from ruledsl.native.analysis import analyse
-from ruledsl.native.codegen import OUTCOME, Function, Module
+from ruledsl.native.codegen import Module
 from ruledsl.native.layout import Layout
 
-_ENTRY = f"define void @explore(ptr noalias %m) {{\n%outcome = call fastcc {OUTCOME} @run0(ptr %m)\nret void\n}}"
 _FIRST_ROOM = 2**16
 _MOST_IN_AN_ARRAY = 2**31 - 2**22
 
@@ -68,7 +67,7 @@ class Machine:
         self.at, self.arrays = self.expansion.code.at, self.expansion.code.arrays
         self._layout = Layout(self.expansion)
         module = Module(self.expansion, analyse(self.expansion), self._layout)
-        self._text = driver.joined(module, [*(Function(module, n).text() for n in module.analysis.routines), _ENTRY])
+        self._text = driver.main_alone(module)
         self._memory, self._buffers = _zeros(8 * self._layout.words), dict[Array, Any]()
         self.words, self._address = memoryview(self._memory).cast("q"), _address_of(self._memory)
         self.is_hurried = True
@@ -84,7 +83,7 @@ class Machine:
 
     def _compile(self) -> None:
         self._code = compiler.load(self._text, self.is_hurried)
-        self._entry = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._code.get_function_address("explore"))
+        self._entry = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._code.get_function_address(driver.ENTRY))
 
     def optimise(self) -> None:
         """For a game that turns out to be large enough to repay it."""
