@@ -1,5 +1,9 @@
 """Action numbers, observations, `Batch` and `Agent`."""
 
+import os
+import re
+import subprocess
+import sys
 from contextlib import suppress
 from itertools import islice
 
@@ -8,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from programs import laid_out_programs, programs, secretive_programs
-from support import bundled, game_from
+from support import ROOT, bundled, game_from
 
 import ruledsl
 from ruledsl.agents import observations
@@ -322,3 +326,12 @@ def test_an_agent_races_and_sits_beside_a_bot_that_searches():
         game, [First(reaction=0.1), ruledsl.SmartBot(game=game, playouts=5, engine="interpreter")], 1
     ).result
     assert result.scores[0] == 13
+
+
+@pytest.mark.long
+def test_the_example_learns_to_beat_random_bots():
+    command = [sys.executable, ROOT / "examples/agents/train.py", "--rounds", "20", "--games", "90"]
+    said = subprocess.check_output(
+        command, stdin=subprocess.DEVNULL, text=True, env=os.environ | {"OMP_NUM_THREADS": "1"}
+    )
+    assert int(re.search(r"It won (\d+)%", said)[1]) > 43

@@ -51,7 +51,7 @@ def test_cards_example_checks_and_passes(text, tmp_path, monkeypatch):
     test_reference_example_checks_passes_and_plays(text)
 
 
-@pytest.mark.parametrize("text", code("python", "python.md"))
+@pytest.mark.parametrize("text", code("python", "python.md", "agents.md"))
 def test_python_example_runs(text):
     scope = {"__name__": "example"}
     exec(text, scope)
