@@ -64,8 +64,10 @@ if not TYPE_CHECKING:
 
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        homes = (import_module(home, __name__) for home in _HOMES)
-        return globals().setdefault(name, next(getattr(home, name) for home in homes if hasattr(home, name)))
+        # A module may import something else of the same name, so only what it defines itself counts.
+        found = ((home, getattr(import_module(home, __name__), name, None)) for home in _HOMES)
+        own = (thing for home, thing in found if thing and thing.__module__ == __name__ + home)
+        return globals().setdefault(name, next(own))
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})
