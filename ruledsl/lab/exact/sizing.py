@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from ruledsl import limits
 from ruledsl.engine.chance import Generator
 
 _STATES_FROM_A_GAME, _STEPS_IN_A_GAME = 120, 600
@@ -43,5 +44,7 @@ def is_too_large(wander: Callable[[], Iterator[Any]], size_from: Callable[[Seque
     unevenness = 3 * times[1] * times[3] / (2 * times[2] ** 2) if times[2] >= _ENOUGH_MATCHES else 1
     if unevenness < _UNEVEN:
         return False
-    # The allowance is not a proof: it brings Pig and Left-Center-Right to about their known sizes.
-    return max(times[1] ** 2 / (2 * times[2]), size_from(list(whole))) * unevenness * _ALLOWANCE > most
+    # The allowance is not a proof: it brings Pig and Left-Center-Right to about their known sizes. So it is not
+    # trusted with a low limit, which is soon reached anyway.
+    estimate = max(times[1] ** 2 / (2 * times[2]), size_from(list(whole))) * unevenness * _ALLOWANCE
+    return estimate > max(most, limits.STATES_FOR_ODDS)
