@@ -7,9 +7,9 @@ from enum import IntEnum
 from attrs import define, field, fields
 
 from ruledsl.ir import instructions as ir
-from ruledsl.ir.instructions import Label, Operand
-from ruledsl.lower.builder import negated
-from ruledsl.native.primitives import PEEKS, Assembler, Poke
+from ruledsl.ir.instructions import Operand
+from ruledsl.native.jobs import JobAssembler
+from ruledsl.native.primitives import PEEKS, Poke
 
 
 class Job(IntEnum):
@@ -57,23 +57,15 @@ class Registers:
 
 
 @define
-class Code(Assembler):
+class Code(JobAssembler):
     at: Registers = field(init=False)
-    leave: Label = field(init=False)
 
     def __attrs_post_init__(self) -> None:
         self.at, self.leave = Registers(*(self.shared_slot() for _ in fields(Registers))), self.new_label()
+        self.status = self.at.status
 
     def peek(self, array: int, index: Operand, width: int = 8) -> Operand:
         return ir.Binary(PEEKS[width], ir.Load(array), index)
 
     def poke(self, array: int, index: Operand, value: Operand, width: int = 8) -> None:
         self.add(Poke(width, ir.Load(array), index, value))
-
-    def stop(self, status: Status) -> None:
-        self.store(self.at.status, int(status))
-        self.jump(self.leave)
-
-    def stop_unless(self, holds: Operand, status: Status) -> None:
-        with self.when(negated(holds)):
-            self.stop(status)

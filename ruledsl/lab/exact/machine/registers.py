@@ -11,7 +11,8 @@ from ruledsl.ir import instructions as ir
 from ruledsl.ir.instructions import Label, Operand
 from ruledsl.ir.program import Slot
 from ruledsl.lower.builder import op
-from ruledsl.native.primitives import ANY_SLOT, PEEKS, Assembler, Poke
+from ruledsl.native.jobs import JobAssembler
+from ruledsl.native.primitives import ANY_SLOT, PEEKS, Poke
 
 MOST_FEATURES = 6
 
@@ -136,7 +137,7 @@ def real(number: float) -> int:
 
 
 @define
-class Code(Assembler):
+class Code(JobAssembler):
     """An assembler with the registers and arrays to hand."""
 
     at: Registers = field(init=False)
@@ -144,23 +145,15 @@ class Code(Assembler):
     # Where the main program goes to give up a run, or to draw a card that has been looked at.
     next_run: Label = field(init=False)
     draw_instead: Label = field(init=False)
-    leave: Label = field(init=False)
 
     def __attrs_post_init__(self) -> None:
         self.at = Registers(*(self.shared_slot() for _ in fields(Registers)))
         self.arrays = Arrays(*(Array(self.shared_slot(), **each.metadata) for each in fields(Arrays)))
         self.next_run, self.draw_instead, self.leave = (self.new_label() for _ in range(3))
+        self.status = self.at.status
 
     def poke(self, array: Array, index: Operand, value: Operand) -> None:
         self.add(Poke(array.width, ir.Load(array.slot), index, value))
-
-    def stop_unless(self, holds: Operand, status: Status) -> None:
-        with self.when(op("==", holds, 0)):
-            self.stop(status)
-
-    def stop(self, status: Status) -> None:
-        self.store(self.at.status, int(status))
-        self.jump(self.leave)
 
     def unsure_unless(self, holds: Operand) -> None:
         """Otherwise the game is left to the explorer that keeps a ledger and shuffles every card."""
